@@ -1,0 +1,1 @@
+"""What each `netgain` command does, one file a command."""

@@ -1,0 +1,24 @@
+"""The `costs`, `evaluation` and `analysis` sections."""
+
+from pydantic import Field
+
+from netgain.config.section import Section
+
+
+class CostsConfig(Section):
+    false_positive: float = Field(1, gt=0)
+    """What it costs to call a negative row positive. Only the ratio of the two costs moves the threshold."""
+    false_negative: float = Field(1, gt=0)
+    """What it costs to miss a positive row."""
+
+
+class EvaluationConfig(Section):
+    seeds: int = Field(5, ge=2)
+    """How many final networks are trained."""
+    resamples: int = Field(1000, ge=200)
+    """Bootstrap resamples of the test rows."""
+
+
+class AnalysisConfig(Section):
+    repeats: int = Field(5, ge=2)
+    """How often each column is permuted for its importance."""

@@ -1,0 +1,27 @@
+"""The `features`, `network`, `training` and `search` sections."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from netgain.config.section import Section
+
+
+class FeaturesConfig(Section):
+    transformer: str | None = None
+    """`path.py:name` of a function that returns an unfitted scikit-learn transformer."""
+
+
+class NetworkConfig(Section):
+    activation: Literal["relu", "gelu", "tanh"] = "relu"
+    """The hidden layers' activation."""
+
+
+class TrainingConfig(Section):
+    optimizer: Literal["sgd", "adam", "adamw"] = "adamw"
+    """`sgd` has momentum 0.9."""
+
+
+class SearchConfig(Section):
+    configurations: int = Field(16, ge=1)
+    """How many configurations the search trains."""

@@ -1,0 +1,34 @@
+"""What a person sees on the terminal."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def say(text: str = "") -> None:
+    """Print text that may come from the user's table; control characters in it cannot drive the terminal."""
+    print("".join(c if c.isprintable() or c == "\n" else " " for c in text), flush=True)
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    lines = [[" ".join(str(cell).split()) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        say("  " + "  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+def is_interactive() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def progress(items: Iterable[T], *, total: int, description: str) -> Iterator[T]:
+    """Yield the items, behind a progress bar if this is a terminal."""
+    if not sys.stdout.isatty():
+        yield from items
+        return
+    from rich.markup import escape
+    from rich.progress import track
+
+    yield from track(items, total=total, description=f"  {escape(description)}", transient=True)

@@ -1,0 +1,1 @@
+"""Scoring, choosing and comparing models."""

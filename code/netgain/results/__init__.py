@@ -1,0 +1,1 @@
+"""What each stage found: the records that later stages, the figures and the report read."""

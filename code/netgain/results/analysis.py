@@ -1,0 +1,67 @@
+"""Stage 06: where the network errs, and what it relies on."""
+
+from typing import Literal
+
+from netgain.record import Record, StageResult
+from netgain.results.evaluation import Interval
+
+# Facts about a subgroup or a row that could explain its error. The report words each as a hypothesis.
+Evidence = Literal[
+    "few_training_rows",
+    "baseline_fails_too",
+    "baseline_does_better",
+    "mixed_classes",  # its training rows are more evenly divided between classes than the table's
+    "minority_class",
+    "wide_target",  # its target varies more than the table's
+    "extreme_target",  # a range at either end of the target, where predictions are pulled to the middle
+    "capped_target",
+    "missing_values",
+    "unusual_values",  # a row with a value far outside the training rows' bulk
+]
+
+
+class Subgroup(Record):
+    column: str
+    label: str  # a level, or a range such as "25 to 34"
+    of_target: bool
+    rows: int
+    training_rows: int
+    error: Interval  # the error rate, or the MAE, of the average of the seeds' networks
+    baseline_error: float
+    # On the subgroup's training rows: the share outside its commonest class, or the target's standard deviation.
+    target_spread: float | None
+    bias: float | None  # regression: mean of predicted minus actual
+    evidence: tuple[Evidence, ...]  # the most telling first
+
+
+class Example(Record):
+    row: int
+    actual: str
+    predicted: str
+    confidence: float | None  # the probability given to the predicted class
+    baseline: str  # the best baseline's prediction
+    values: dict[str, str]  # of the most important columns, and of any unusual one
+    evidence: tuple[Evidence, ...]
+
+
+class Importance(Record):
+    column: str
+    mean: float  # how much worse the main metric gets on validation when the column is shuffled
+    std: float
+    eda_rank: int  # from 1
+    related: str | None  # another column that carries much of the same information
+
+
+class AnalysisResult(StageResult):
+    stage = "06"
+    error: float  # over all evaluated rows
+    baseline_error: float
+    target_spread: float  # over all training rows
+    minimum_rows: int  # smaller subgroups are not ranked
+    subgroups: tuple[Subgroup, ...]  # ranked ones, largest error first
+    patterns: tuple[Subgroup, ...]  # the worst few that do not hold much the same rows; the first is the worst of all
+    examples: tuple[Example, ...]
+    importance: tuple[Importance, ...]  # most important first
+    importance_rows: int
+    repeats: int
+    rank_agreement: float | None  # Spearman's correlation with the EDA's ranking

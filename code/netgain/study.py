@@ -1,0 +1,71 @@
+"""A study: a folder with a `config.yaml`, and where each of its files lives."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from netgain.config.schema import Config
+from netgain.files import write_text
+from netgain.record import StageResult
+from netgain.task import Task
+from netgain.workers import Workers
+
+R = TypeVar("R", bound=StageResult)
+
+STAGE_NAMES = {
+    "00": "00_pipeline",
+    "01": "01_baselines",
+    "02": "02_network",
+    "03": "03_training",
+    "04": "04_tuning",
+    "05": "05_evaluation",
+    "06": "06_error_analysis",
+    "07": "07_conclusion",
+}
+FIRST_TEST_STAGE = "05"
+
+
+@dataclass(frozen=True)
+class Study:
+    root: Path
+    config: Config
+    draft: bool = False  # validation rows stand in for test rows
+    reopen: str | None = None  # the user's reason for another look at the test rows
+    workers: Workers = field(default_factory=Workers)
+
+    @property
+    def artifacts(self) -> Path:
+        return self.root / self.config.output.artifacts
+
+    @property
+    def sealed_folder(self) -> Path:
+        """Stage 00 puts the test rows here, and only the ledger takes them out."""
+        return self.artifacts / "sealed"
+
+    @property
+    def ledger_path(self) -> Path:
+        return self.root / self.config.output.ledger
+
+    @property
+    def notes_path(self) -> Path:
+        return self.root / self.config.output.notes
+
+    @property
+    def figures_folder(self) -> Path:
+        return self.artifacts / "draft" / "figures" if self.draft else self.root / self.config.output.figures
+
+    def report_folder(self, task: Task) -> Path:
+        if self.draft:
+            return self.artifacts / "draft"
+        return self.root / self.config.output.report.replace("{task}", task.name)
+
+    def folder(self, stage: str) -> Path:
+        """A stage's artifacts. A draft keeps its own from stage 05 on, so it never disturbs the final ones."""
+        parent = self.artifacts / "draft" if self.draft and stage >= FIRST_TEST_STAGE else self.artifacts
+        return parent / STAGE_NAMES[stage]
+
+    def save(self, result: StageResult) -> None:
+        write_text(self.folder(result.stage) / "result.json", result.model_dump_json())
+
+    def load(self, kind: type[R]) -> R:
+        return kind.model_validate_json((self.folder(kind.stage) / "result.json").read_bytes())

@@ -1,0 +1,119 @@
+"""Running independent jobs side by side: one single-threaded process a core, or a Dask cluster.
+
+A job's arithmetic never uses more than one thread, so its result does not depend on where it ran or beside what.
+"""
+
+import itertools
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from netgain.console import progress
+from netgain.errors import UserError
+from netgain.files import write_bytes
+
+T = TypeVar("T")
+
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def use_one_thread() -> None:
+    """Takes effect for the libraries that are imported after it."""
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int | None = None  # all cores if None
+    scheduler: str | None = None
+    resume_folder: Path | None = None  # keeps finished jobs; whoever gives it empties it when the inputs change
+    _calls: Iterator[int] = field(default_factory=itertools.count, repr=False, compare=False)
+
+    def map(self, function: Callable[..., T], jobs: Sequence[tuple[Any, ...]], description: str) -> list[T]:
+        """Return `[function(*job) for job in jobs]`. Jobs start in order, so put the longest first."""
+        import joblib
+
+        call = next(self._calls)
+        results: dict[int, T] = {}
+        for index in range(len(jobs)):
+            if (path := self._resume_path(call, index)) and path.exists():
+                results[index] = _load_finished(path)
+        results = {index: result for index, result in results.items() if result is not None}
+        waiting = [
+            joblib.delayed(_run_job)(index, function, job) for index, job in enumerate(jobs) if index not in results
+        ]
+        with self._backend():
+            finished = joblib.Parallel(return_as="generator_unordered", batch_size=1)(waiting)
+            for index, result in progress(finished, total=len(waiting), description=description):
+                results[index] = result
+                if path := self._resume_path(call, index):
+                    write_bytes(path, pickle.dumps(result))
+        return [results[index] for index in range(len(jobs))]
+
+    def _resume_path(self, call: int, index: int) -> Path | None:
+        return self.resume_folder and self.resume_folder / f"{call}-{index}.pickle"
+
+    @contextmanager
+    def _backend(self) -> Iterator[None]:
+        import joblib
+
+        if self.scheduler is None:
+            count = min(self.count or joblib.cpu_count(), joblib.cpu_count() * 4)
+            with joblib.parallel_config(
+                "loky", n_jobs=count, inner_max_num_threads=1, initializer=_follow_parent, initargs=(os.getpid(),)
+            ):
+                yield
+        else:
+            with _connect(self.scheduler), joblib.parallel_config("dask", n_jobs=-1):
+                yield
+
+
+def _run_job(index: int, function: Callable[..., T], job: tuple[Any, ...]) -> tuple[int, T]:
+    from threadpoolctl import threadpool_limits
+
+    if "torch" in sys.modules:
+        sys.modules["torch"].set_num_threads(1)
+    with threadpool_limits(1):
+        return index, function(*job)
+
+
+def _load_finished(path: Path) -> Any:
+    """None if the file was cut short, so that the job runs again."""
+    try:
+        return pickle.loads(path.read_bytes())
+    except (pickle.UnpicklingError, EOFError):
+        return None
+
+
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end with it even if it is killed and can tell nobody."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UserError("The `scheduler` key needs Dask. Install it with: pip install 'dask[distributed]'") from None
+    try:
+        return Client(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"No Dask scheduler answers at {address} ({error}). Start one, or remove `scheduler`."
+        ) from None
