@@ -13,7 +13,7 @@ Scorer = Callable[[np.ndarray], np.ndarray]
 
 
 def ratio(top: np.ndarray, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
-    return np.divide(top, bottom, out=np.full(np.shape(top), otherwise), where=bottom > 0)
+    return np.divide(top, bottom, out=np.full(np.shape(top), otherwise, dtype=float), where=bottom > 0)
 
 
 def mean_of(values: np.ndarray) -> Scorer:
