@@ -1,0 +1,139 @@
+"""A fully connected network, with both passes written out.
+
+Every array has a leading axis of networks, so one NumPy call advances a whole grid or population. As in the textbooks,
+a row of the table is a column vector:
+
+    x          (inputs, rows)               the same for all networks
+    weights    (networks, nodes below, nodes)
+    biases     (networks, nodes, 1)
+    a layer    (networks, nodes, rows)      f(weightsᵀ · layer below + biases)
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+Activation = Literal["sigmoid", "relu"]
+Output = Literal["sigmoid", "softmax", "linear"]
+Loss = Literal["squared_error", "cross_entropy"]
+
+ALL_INPUTS = slice(None)
+TINY = 1e-12  # keeps a logarithm finite
+
+
+def sigmoid(net: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(0.5 * net)  # 1 / (1 + exp(-net)), in a form that cannot overflow
+
+
+def relu(net: np.ndarray) -> np.ndarray:
+    return np.maximum(net, 0)
+
+
+def softmax(net: np.ndarray) -> np.ndarray:
+    powers = np.exp(net - net.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+def linear(net: np.ndarray) -> np.ndarray:
+    return net
+
+
+FUNCTIONS = {"sigmoid": sigmoid, "relu": relu, "softmax": softmax, "linear": linear}
+
+
+def through(function: Activation | Output, layer: np.ndarray, layer_gradient: np.ndarray) -> np.ndarray:
+    """The chain rule across an activation: from ∂loss/∂layer to ∂loss/∂net, where layer = function(net)."""
+    match function:
+        case "sigmoid":
+            return layer_gradient * layer * (1 - layer)
+        case "relu":
+            return layer_gradient * (layer > 0)
+        case "softmax":  # each net input moves every node
+            return layer * (layer_gradient - (layer_gradient * layer).sum(axis=1, keepdims=True))
+        case "linear":
+            return layer_gradient
+
+
+@dataclass(frozen=True)
+class Design:
+    sizes: tuple[int, ...]  # nodes in the input layer, each hidden layer and the output layer
+    activation: Activation
+    output: Output
+    loss: Loss
+
+    @property
+    def n_parameters(self) -> int:
+        return sum((below + 1) * nodes for below, nodes in pairwise(self.sizes))
+
+
+class Networks:
+    """Networks of one design. `weights` and `biases` are views of `parameters`: changing either changes both."""
+
+    def __init__(self, design: Design, parameters: np.ndarray) -> None:
+        self.design = design
+        self.parameters = parameters  # (networks, design.n_parameters)
+        self.weights: list[np.ndarray] = []
+        self.biases: list[np.ndarray] = []
+        start = 0
+        for below, nodes in pairwise(design.sizes):
+            middle, end = start + below * nodes, start + (below + 1) * nodes
+            self.weights.append(parameters[:, start:middle].reshape(len(parameters), below, nodes))
+            self.biases.append(parameters[:, middle:end, None])
+            start = end
+
+    def forward(self, x: np.ndarray, inputs: np.ndarray | slice = ALL_INPUTS) -> list[np.ndarray]:
+        """Every layer, from x to the output. If x holds only some `inputs`, the others count as zero."""
+        layers = [x]
+        for depth, (weights, biases) in enumerate(zip(self.weights, self.biases, strict=True), start=1):
+            net = (weights[:, inputs] if depth == 1 else weights).mT @ layers[-1]
+            net += biases
+            layers.append(FUNCTIONS[self.design.output if depth == len(self.weights) else self.design.activation](net))
+        return layers
+
+    def loss(self, x: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Each network's mean loss a row, as (networks,). `targets` is (outputs, rows)."""
+        outputs = self.forward(x)[-1]
+        if self.design.loss == "squared_error":
+            losses = 0.5 * (outputs - targets) ** 2
+        elif self.design.output == "softmax":
+            losses = -np.log((targets * outputs).sum(axis=1, keepdims=True) + TINY)
+        else:
+            losses = -np.log(targets * outputs + (1 - targets) * (1 - outputs) + TINY)
+        return losses.sum(axis=(1, 2)) / x.shape[1]
+
+    def deltas(self, layers: Sequence[np.ndarray], targets: np.ndarray) -> list[np.ndarray]:
+        """The backward pass: each row's ∂loss/∂net, for every layer above the input. It changes no weight."""
+        error = layers[-1] - targets
+        # Cross-entropy's derivative cancels that of a sigmoid or a softmax, and leaves the error itself.
+        output_delta = error if self.design.loss == "cross_entropy" else through(self.design.output, layers[-1], error)
+        deltas = [output_delta]
+        for hidden, weights_above in zip(layers[-2:0:-1], self.weights[:0:-1], strict=True):
+            hidden_gradient = weights_above @ deltas[0]
+            deltas.insert(0, through(self.design.activation, hidden, hidden_gradient))
+        return deltas
+
+    def gradient(self, x: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """∂loss/∂parameters, in the shape of `parameters`."""
+        layers = self.forward(x)
+        pieces = []
+        for below, delta in zip(layers[:-1], self.deltas(layers, targets), strict=True):
+            weight_gradient = below @ delta.mT
+            bias_gradient = delta.sum(axis=2)
+            pieces += [weight_gradient.reshape(len(delta), -1), bias_gradient]
+        return np.concatenate(pieces, axis=1) / x.shape[1]
+
+    def resized(self, sizes: tuple[int, ...]) -> "Networks":
+        """A copy with other hidden widths, so that networks of different widths can share a stack.
+
+        An added node has a bias of -∞. Its value and its slope are then 0: it changes nothing and never learns.
+        """
+        design = replace(self.design, sizes=sizes)
+        copy = Networks(design, np.zeros((len(self.parameters), design.n_parameters), self.parameters.dtype))
+        for layer, (below, nodes) in enumerate(pairwise(map(min, sizes, self.design.sizes))):
+            copy.weights[layer][:, :below, :nodes] = self.weights[layer][:, :below, :nodes]
+            copy.biases[layer][:, :nodes] = self.biases[layer][:, :nodes]
+            copy.biases[layer][:, nodes:] = -np.inf
+        return copy
