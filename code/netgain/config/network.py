@@ -10,6 +10,10 @@ from netgain.config.section import Section
 class FeaturesConfig(Section):
     transformer: str | None = None
     """`path.py:name` of a function that returns an unfitted scikit-learn transformer."""
+    encodings: tuple[Literal["plain", "piecewise", "fine", "minmax"], ...] = ("plain", "piecewise", "fine")
+    """The encodings that every model is offered. `plain` is always among them."""
+    missing: Literal["flag", "fill"] = "flag"
+    """`flag` gives a missing value an input of its own; `fill` only puts the mean or the commonest level in."""
 
 
 class NetworkConfig(Section):

@@ -1,0 +1,212 @@
+"""The ways in which one column becomes a block of inputs. A block holds what it learned from the training rows."""
+
+from typing import Annotated, Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from netgain.record import Record
+
+CalendarPart = Literal["time", "month", "day", "weekday", "hour"]
+CALENDAR_PARTS: tuple[CalendarPart, ...] = ("time", "month", "day", "weekday", "hour")
+LARGEST_NUMBER = 1e150  # its square still fits a float64
+LARGEST_INPUT = 1e15  # its square still fits a float32
+FENCE = 10  # values are held within this many widths of the range that holds 98% of the training values
+PRIOR_ROWS = 20  # a value's mean target is pulled to the overall mean as if by this many further rows
+
+
+class Source(Record):
+    """A source column, or one calendar feature of a date column."""
+
+    column: str
+    part: CalendarPart | None = None
+
+    def numbers(self, frame: pd.DataFrame) -> np.ndarray:
+        """(rows,) float64, with NaN for whatever is missing or infinite."""
+        series = frame[self.column]
+        if self.part == "time":
+            series = (series - pd.Timestamp(0, tz=series.dt.tz).as_unit("s")) / np.timedelta64(1, "D")
+        elif self.part == "hour":
+            series = series.dt.hour + series.dt.minute / 60
+        elif self.part is not None:
+            series = getattr(series.dt, self.part)
+        values = series.to_numpy(np.float64, na_value=np.nan)
+        return np.where(np.isfinite(values), values, np.nan).clip(-LARGEST_NUMBER, LARGEST_NUMBER)
+
+    def positions(self, frame: pd.DataFrame, known: tuple[str | float | None, ...]) -> np.ndarray:
+        """(rows,) each value's position in `known`, or -1. There, None stands for a missing level."""
+        if all(isinstance(value, float) for value in known):
+            return pd.Index(known, dtype=np.float64).get_indexer(self.numbers(frame))
+        series = frame[self.column].astype("category")
+        position = {level: index for index, level in enumerate(known)}
+        # A missing value has the code -1, so it takes the last entry.
+        levels = [*map(str, series.cat.categories), None]
+        return np.array([position.get(level, -1) for level in levels])[series.cat.codes.to_numpy()]
+
+
+class Scaled(Record):
+    """A z-score or a min-max score. A missing value counts as the mean."""
+
+    kind: Literal["scaled"] = "scaled"
+    source: Source
+    low: float
+    high: float
+    mean: float
+    origin: float
+    unit: float
+
+    @classmethod
+    def fit(cls, source: Source, values: np.ndarray, *, minmax: bool) -> Self:
+        # Without the fences, one absurd value would squeeze all the others into the same score.
+        low, high = np.quantile(values, 0.01, method="higher"), np.quantile(values, 0.99, method="lower")
+        if high <= low:
+            low, high = values.min(), values.max()
+        low, high = low - FENCE * (high - low), high + FENCE * (high - low)
+        values = values.clip(low, high)
+        origin, unit = (values.min(), np.ptp(values)) if minmax else (values.mean(), values.std())
+        return cls(source=source, low=low, high=high, mean=values.mean(), origin=origin, unit=unit or 1)
+
+    @property
+    def width(self) -> int:
+        return 1
+
+    def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        values = np.nan_to_num(self.source.numbers(frame), nan=self.mean).clip(self.low, self.high)
+        return ((values - self.origin) / self.unit)[:, None]
+
+
+class Unchanged(Record):
+    """One column of the output of the team's transformer."""
+
+    kind: Literal["unchanged"] = "unchanged"
+    source: Source
+
+    @property
+    def width(self) -> int:
+        return 1
+
+    def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        return frame[self.source.column].to_numpy().clip(-LARGEST_INPUT, LARGEST_INPUT)[:, None]
+
+
+class Missing(Record):
+    """1 where a number or date is missing."""
+
+    kind: Literal["missing"] = "missing"
+    source: Source
+
+    @property
+    def width(self) -> int:
+        return 1
+
+    def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        return np.isnan(self.source.numbers(frame))[:, None]
+
+
+class OneHot(Record):
+    """One input for each common level. A rare or unseen level is all zeros."""
+
+    kind: Literal["one_hot"] = "one_hot"
+    source: Source
+    levels: tuple[str | None, ...]  # commonest first
+    fill: bool  # a missing value counts as the commonest level
+
+    @property
+    def width(self) -> int:
+        return len(self.levels)
+
+    def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        positions = self.source.positions(frame, self.levels)
+        if self.fill:
+            positions = np.where(frame[self.source.column].isna(), 0, positions)
+        return positions[:, None] == np.arange(self.width)
+
+
+class Piecewise(Record):
+    """For each bin, how much of it lies below the value (Gorishniy et al., 2022), less the training mean of that."""
+
+    kind: Literal["piecewise"] = "piecewise"
+    source: Source
+    edges: tuple[float, ...]
+    means: tuple[float, ...]
+    median: float  # stands in for a missing value
+
+    @classmethod
+    def fit(cls, source: Source, values: np.ndarray, *, bins: int) -> Self:
+        # Quantiles alone waste their edges on a column that is mostly one value, so half go by the distinct values.
+        shares = np.linspace(0, 1, bins // 2 + 1)
+        edges = np.union1d(*(np.quantile(v, shares, method="nearest") for v in (values, np.unique(values))))
+        means = [_share_below(values, edges[index : index + 2]).mean() for index in range(len(edges) - 1)]
+        return cls(source=source, edges=tuple(edges), means=tuple(means), median=np.median(values))
+
+    @property
+    def width(self) -> int:
+        return len(self.means)
+
+    def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        values = np.nan_to_num(self.source.numbers(frame), nan=self.median)
+        return _share_below(values, np.array(self.edges)) - self.means
+
+
+def _share_below(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    return (values[:, None].clip(edges[:-1], edges[1:]) - edges[:-1]) / np.diff(edges)
+
+
+class TargetMean(Record):
+    """How far the mean target of the training rows with this value lies from the overall mean. 0 if it is unseen."""
+
+    kind: Literal["target_mean"] = "target_mean"
+    source: Source
+    values: tuple[str | float | None, ...]
+    effects: tuple[tuple[float, ...], ...]  # [target column][value]
+
+    @classmethod
+    def fit(
+        cls,
+        source: Source,
+        values: tuple[str | float | None, ...],
+        frame: pd.DataFrame,
+        targets: np.ndarray,
+        *,
+        logit: bool,
+    ) -> Self:
+        effects = _effects(source.positions(frame, values), len(values), targets, logit)
+        return cls(source=source, values=values, effects=effects[:-1].T.tolist())
+
+    @property
+    def width(self) -> int:
+        return len(self.effects)
+
+    def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        effects = np.vstack([np.transpose(self.effects), np.zeros(self.width)])
+        return effects[self.source.positions(frame, self.values)]
+
+    def cross_fit(self, frame: pd.DataFrame, targets: np.ndarray, folds: np.ndarray, *, logit: bool) -> np.ndarray:
+        """Encode each training row from the other folds alone, so that no input holds its own row's target."""
+        positions = self.source.positions(frame, self.values)
+        inputs = np.zeros((len(frame), self.width))
+        for fold in np.unique(folds):
+            inside = folds == fold
+            if not inside.all():
+                effects = _effects(positions[~inside], len(self.values), targets[~inside], logit)
+                inputs[inside] = effects[positions[inside]]
+        return inputs
+
+
+def _effects(positions: np.ndarray, count: int, targets: np.ndarray, logit: bool) -> np.ndarray:
+    """(count + 1, target columns). The last row is zeros, for position -1."""
+    known = positions >= 0
+    rows = np.bincount(positions[known], minlength=count + 1)[:, None]
+    sums = np.column_stack([np.bincount(positions[known], column[known], count + 1) for column in targets.T])
+    overall = targets.mean(axis=0)
+    means = (sums + PRIOR_ROWS * overall) / (rows + PRIOR_ROWS)
+    return _logit(means) - _logit(overall) if logit else means - overall
+
+
+def _logit(shares: np.ndarray) -> np.ndarray:
+    shares = shares.clip(1e-4, 1 - 1e-4)
+    return np.log(shares / (1 - shares))
+
+
+Block = Annotated[Scaled | Unchanged | Missing | OneHot | Piecewise | TargetMean, Field(discriminator="kind")]
