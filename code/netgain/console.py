@@ -2,14 +2,14 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 T = TypeVar("T")
 
 
-def say(text: str = "") -> None:
+def say(text: str = "", *, file: TextIO | None = None) -> None:
     """Print text that may come from the user's table; control characters in it cannot drive the terminal."""
-    print("".join(c if c.isprintable() or c == "\n" else " " for c in text), flush=True)
+    print("".join(c if c.isprintable() or c == "\n" else " " for c in text), file=file, flush=True)
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

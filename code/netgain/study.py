@@ -1,5 +1,6 @@
 """A study: a folder with a `config.yaml`, and where each of its files lives."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -31,6 +32,7 @@ class Study:
     config: Config
     draft: bool = False  # validation rows stand in for test rows
     reopen: str | None = None  # the user's reason for another look at the test rows
+    other_data: bool = False  # --set points at other rows than config.yaml does, so no new look may be spent on them
     workers: Workers = field(default_factory=Workers)
 
     @property
@@ -63,6 +65,10 @@ class Study:
         """A stage's artifacts. A draft keeps its own from stage 05 on, so it never disturbs the final ones."""
         parent = self.artifacts / "draft" if self.draft and stage >= FIRST_TEST_STAGE else self.artifacts
         return parent / STAGE_NAMES[stage]
+
+    def relative(self, path: Path) -> str:
+        """A path as the config would spell it."""
+        return Path(os.path.relpath(path, self.root)).as_posix()
 
     def save(self, result: StageResult) -> None:
         write_text(self.folder(result.stage) / "result.json", result.model_dump_json())

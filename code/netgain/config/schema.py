@@ -82,7 +82,7 @@ class OutputConfig(Section):
 
 
 class Config(Section):
-    format: Literal["1", 1] = 1
+    format: int = 1
     """The version of this file's format."""
     seed: int = Field(42, ge=0, lt=2**32)
     """Fixes the split and every random choice after it."""
