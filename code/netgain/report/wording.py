@@ -1,0 +1,44 @@
+"""The names that figures and text share."""
+
+from netgain.results.baselines import BaselinesResult
+from netgain.results.network import NetworkSettings
+from netgain.results.pipeline import PipelineResult
+from netgain.task import METRICS
+
+REGULARIZERS = {
+    "none": "no regularizer",
+    "weight_decay": "weight decay",
+    "dropout": "dropout",
+    "batch_norm": "BatchNorm",
+    "layer_norm": "LayerNorm",
+}
+OPTIMIZERS = {"sgd": "SGD with momentum", "adam": "Adam", "adamw": "AdamW"}
+ACTIVATIONS = {"relu": "ReLU", "gelu": "GELU", "silu": "SiLU", "tanh": "tanh"}
+LOSSES = {"bce": "binary cross-entropy", "cross_entropy": "cross-entropy", "mse": "MSE", "mae": "MAE", "huber": "Huber"}
+
+
+def model_labels(baselines: BaselinesResult) -> dict[str, str]:
+    labels = {baseline.settings.name: baseline.label for baseline in baselines.baselines}
+    return labels | {"plain_linear": f"plain {labels['linear']}", "network": "network", "ensemble": "seeds' average"}
+
+
+def metric_label(pipeline: PipelineResult) -> str:
+    return METRICS[pipeline.criterion.metric].label
+
+
+def scored_rows(draft: bool) -> str:
+    return "validation" if draft else "test"
+
+
+def shape(settings: NetworkSettings) -> str:
+    """Layers × units, or each layer's width where they differ."""
+    widths = settings.hidden
+    return f"{len(widths)} × {widths[0]}" if len(set(widths)) == 1 else "-".join(map(str, widths))
+
+
+def regularization(settings: NetworkSettings) -> list[str]:
+    return [
+        *([f"weight decay {settings.weight_decay:g}"] if settings.weight_decay else []),
+        *([f"dropout {settings.dropout:g}"] if settings.dropout else []),
+        *([REGULARIZERS[f"{settings.norm}_norm"]] if settings.norm != "none" else []),
+    ]
