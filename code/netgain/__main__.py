@@ -1,0 +1,3 @@
+from netgain.cli import main
+
+main()
