@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 
 from netgain.models.scratch.base import Rows, grouped
-from netgain.models.scratch.feedforward import Networks
+from netgain.models.scratch.feedforward import Design, Networks
 from netgain.models.scratch.network_model import NetworkModel, NetworkOptions
 
 STOPPING_SHARE = 0.15  # of the training rows, set aside to decide when to stop if no validation rows are given
@@ -56,41 +56,34 @@ class Backprop(NetworkModel[BackpropOptions]):
         for stack in grouped(models, _stack_key):
             _train_stack(stack, x, y, None)
 
-    def keep(self, stack: Networks, parameters: np.ndarray, x: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    def keep(self, padded: Design, vector: np.ndarray, x: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """Take one member of a stack as this model's network, and return its output nodes' errors."""
-        self.network = Networks(stack.design, parameters[None]).resized(self.design(len(x)).sizes)
+        self.network = Networks.from_vectors(padded, vector[None]).resized(self.design(len(x)).sizes)
         return ((self.outputs(x) - targets) ** 2).mean(axis=1)
 
 
-def epoch_by_rows(stack: Networks, x: np.ndarray, targets: np.ndarray, order: np.ndarray, rates: np.ndarray) -> None:
-    """One update a row. A weight's gradient is the node below it times the delta above it."""
-    rates = rates[:, :, None]
+def epoch_by_rows(
+    stack: Networks, x: np.ndarray, targets: np.ndarray, order: np.ndarray, rates: np.ndarray
+) -> np.ndarray:
+    """Update after every row, and return the new vectors. A weight's gradient is its delta times the node below."""
+    # Copies of the same numbers, laid out so that each update below runs over long stretches of memory.
+    by_input = stack.weights[0].swapaxes(0, 1).copy()  # (inputs, networks, nodes)
+    by_node = [weights.mT.copy() for weights in stack.weights[1:]]  # (networks, nodes, nodes below)
+    biases = [bias.copy() for bias in stack.biases]
+    stack = Networks(stack.design, [by_input.swapaxes(0, 1), *(weights.mT for weights in by_node)], biases)
+    node_rates = [np.ones_like(bias) * rates[:, None] for bias in biases]
+
     for row, target in zip(x.T[order], targets.T[order, :, None], strict=True):
         inputs = row.nonzero()[0]  # a zero input moves none of its weights, and most one-hot inputs are zero
-        layers = stack.forward(row[inputs, None], inputs)
+        layers = stack.forward(row[inputs][:, None], inputs)
         for depth, delta in enumerate(stack.deltas(layers, target)):
-            bias_step = rates * delta
-            weight_step = layers[depth] * bias_step.mT
-            stack.biases[depth] -= bias_step
+            step = node_rates[depth] * delta
+            biases[depth] -= step
             if depth == 0:
-                stack.weights[0][:, inputs] -= weight_step
+                by_input[inputs] -= layers[0][:, None] * step[:, :, 0]
             else:
-                stack.weights[depth] -= weight_step
-
-
-def epoch_by_batches(
-    stack: Networks,
-    x: np.ndarray,
-    targets: np.ndarray,
-    batches: Sequence[np.ndarray],
-    rates: np.ndarray,
-    momentum: np.ndarray,
-    velocity: np.ndarray,
-) -> None:
-    for batch in batches:
-        velocity *= momentum
-        velocity -= rates * stack.gradient(x[:, batch], targets[:, batch])
-        stack.parameters += velocity
+                by_node[depth - 1] -= step * layers[depth].mT
+    return stack.to_vectors()
 
 
 def _stack_key(model: Backprop) -> Hashable:
@@ -106,15 +99,15 @@ def _path_key(model: Backprop) -> Hashable:
     return options.hidden, options.initial_range, options.learning_rate, options.momentum
 
 
-def _initial_stack(models: Sequence[Backprop], n_inputs: int) -> Networks:
+def _initial_stack(models: Sequence[Backprop], n_inputs: int) -> tuple[Design, np.ndarray]:
     """Each network starts as it would alone, and is padded to the widest."""
     designs = [model.design(n_inputs) for model in models]
     widest = tuple(max(sizes) for sizes in zip(*(design.sizes for design in designs), strict=True))
-    padded = [
-        Networks(design, model.random_parameters(design, 1, np.random.default_rng([model.seed, 0]))).resized(widest)
-        for model, design in zip(models, designs, strict=True)
-    ]
-    return Networks(padded[0].design, np.concatenate([network.parameters for network in padded]))
+    padded = []
+    for model, design in zip(models, designs, strict=True):
+        vector = model.random_parameters(design, 1, np.random.default_rng([model.seed, 0]))
+        padded.append(Networks.from_vectors(design, vector).resized(widest))
+    return padded[0].design, np.concatenate([network.to_vectors() for network in padded])
 
 
 @np.errstate(all="ignore")  # a network that diverges ends with scores that are not finite, and harms no other
@@ -131,10 +124,11 @@ def _train_stack(models: Sequence[Backprop], x: np.ndarray, y: np.ndarray, valid
     x, targets = first.as_columns(x, y)
 
     paths = grouped(models, _path_key)
-    stack = _initial_stack([path[0] for path in paths], len(x))
+    design, vectors = _initial_stack([path[0] for path in paths], len(x))
+    stack = Networks.from_vectors(design, vectors)
     momentum = np.array([[path[0].options.momentum] for path in paths], np.float32)
-    velocity = np.zeros_like(stack.parameters)
-    best_parameters, best_losses = stack.parameters.copy(), np.full(len(paths), np.inf)
+    velocity = np.zeros_like(vectors)
+    best_vectors, best_losses = vectors.copy(), np.full(len(paths), np.inf)
     best_epochs = np.zeros(len(paths), dtype=int)
     running = {model: member for member, path in enumerate(paths) for model in path}
     epoch = 0
@@ -143,21 +137,23 @@ def _train_stack(models: Sequence[Backprop], x: np.ndarray, y: np.ndarray, valid
         order = rng.permutation(len(y))
         rates = np.array([[path[0].options.rate(epoch)] for path in paths], np.float32)
         if first.options.is_row_by_row:
-            epoch_by_rows(stack, x, targets, order, rates)
+            vectors[:] = epoch_by_rows(stack, x, targets, order, rates)
         else:
-            batches = [order[start : start + size] for start in range(0, len(order), size)]
-            epoch_by_batches(stack, x, targets, batches, rates, momentum, velocity)
+            for start in range(0, len(order), size):
+                batch = order[start : start + size]
+                velocity = momentum * velocity - rates * stack.gradient(x[:, batch], targets[:, batch])
+                vectors += velocity
 
         # Without early stopping, the latest epoch always counts as the best.
         losses = stack.loss(*stopping_rows) if stopping_rows else np.full(len(paths), -epoch)
         better = losses < best_losses
-        best_parameters[better], best_losses[better] = stack.parameters[better], losses[better]
+        best_vectors[better], best_losses[better] = vectors[better], losses[better]
         best_epochs[better] = epoch
         for model, member in list(running.items()):
             if epoch == 1:
-                model.first_errors = model.keep(stack, stack.parameters[member], x, targets)
+                model.first_errors = model.keep(design, vectors[member], x, targets)
             if epoch == model.options.epochs or epoch - best_epochs[member] == model.options.patience:
-                model.last_errors = model.keep(stack, best_parameters[member], x, targets)
+                model.last_errors = model.keep(design, best_vectors[member], x, targets)
                 model.epochs_run, model.best_epoch = epoch, int(best_epochs[member])
                 model.seconds = (time.process_time() - started) / len(paths)
                 del running[model]

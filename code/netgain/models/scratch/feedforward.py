@@ -21,11 +21,16 @@ Output = Literal["sigmoid", "softmax", "linear"]
 Loss = Literal["squared_error", "cross_entropy"]
 
 ALL_INPUTS = slice(None)
+HALF = np.array(0.5, np.float32)  # NumPy would convert a Python float anew for every row
 TINY = 1e-12  # keeps a logarithm finite
 
 
 def sigmoid(net: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(0.5 * net)  # 1 / (1 + exp(-net)), in a form that cannot overflow
+    """1 / (1 + exp(-net)), as (1 + tanh(net / 2)) / 2, which cannot overflow."""
+    values = np.tanh(net * HALF)
+    values *= HALF
+    values += HALF
+    return values
 
 
 def relu(net: np.ndarray) -> np.ndarray:
@@ -69,20 +74,26 @@ class Design:
         return sum((below + 1) * nodes for below, nodes in pairwise(self.sizes))
 
 
+@dataclass(frozen=True)
 class Networks:
-    """Networks of one design. `weights` and `biases` are views of `parameters`: changing either changes both."""
+    design: Design
+    weights: list[np.ndarray]  # one array for each layer above the input
+    biases: list[np.ndarray]
 
-    def __init__(self, design: Design, parameters: np.ndarray) -> None:
-        self.design = design
-        self.parameters = parameters  # (networks, design.n_parameters)
-        self.weights: list[np.ndarray] = []
-        self.biases: list[np.ndarray] = []
-        start = 0
+    @classmethod
+    def from_vectors(cls, design: Design, vectors: np.ndarray) -> "Networks":
+        """Views of `vectors` (networks, design.n_parameters): changing the one changes the other."""
+        weights, biases, start = [], [], 0
         for below, nodes in pairwise(design.sizes):
             middle, end = start + below * nodes, start + (below + 1) * nodes
-            self.weights.append(parameters[:, start:middle].reshape(len(parameters), below, nodes))
-            self.biases.append(parameters[:, middle:end, None])
+            weights.append(vectors[:, start:middle].reshape(len(vectors), below, nodes))
+            biases.append(vectors[:, middle:end, None])
             start = end
+        return cls(design, weights, biases)
+
+    def to_vectors(self) -> np.ndarray:
+        arrays = (array for layer in zip(self.weights, self.biases, strict=True) for array in layer)
+        return np.concatenate([array.reshape(len(array), -1) for array in arrays], axis=1)
 
     def forward(self, x: np.ndarray, inputs: np.ndarray | slice = ALL_INPUTS) -> list[np.ndarray]:
         """Every layer, from x to the output. If x holds only some `inputs`, the others count as zero."""
@@ -116,14 +127,12 @@ class Networks:
         return deltas
 
     def gradient(self, x: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """∂loss/∂parameters, in the shape of `parameters`."""
+        """The mean loss's gradient, laid out like `to_vectors`."""
         layers = self.forward(x)
-        pieces = []
-        for below, delta in zip(layers[:-1], self.deltas(layers, targets), strict=True):
-            weight_gradient = below @ delta.mT
-            bias_gradient = delta.sum(axis=2)
-            pieces += [weight_gradient.reshape(len(delta), -1), bias_gradient]
-        return np.concatenate(pieces, axis=1) / x.shape[1]
+        deltas = self.deltas(layers, targets)
+        weight_gradients = [below @ delta.mT for below, delta in zip(layers[:-1], deltas, strict=True)]
+        bias_gradients = [delta.sum(axis=2) for delta in deltas]
+        return Networks(self.design, weight_gradients, bias_gradients).to_vectors() / x.shape[1]
 
     def resized(self, sizes: tuple[int, ...]) -> "Networks":
         """A copy with other hidden widths, so that networks of different widths can share a stack.
@@ -131,7 +140,7 @@ class Networks:
         An added node has a bias of -∞. Its value and its slope are then 0: it changes nothing and never learns.
         """
         design = replace(self.design, sizes=sizes)
-        copy = Networks(design, np.zeros((len(self.parameters), design.n_parameters), self.parameters.dtype))
+        copy = self.from_vectors(design, np.zeros((len(self.biases[0]), design.n_parameters), self.biases[0].dtype))
         for layer, (below, nodes) in enumerate(pairwise(map(min, sizes, self.design.sizes))):
             copy.weights[layer][:, :below, :nodes] = self.weights[layer][:, :below, :nodes]
             copy.biases[layer][:, :nodes] = self.biases[layer][:, :nodes]

@@ -37,7 +37,7 @@ class PopulationModel(NetworkModel[Options]):
         objective = training_loss(design, *self.as_columns(x, y))
         with np.errstate(all="ignore"):
             best = self.minimize(objective, self.random_parameters(design, self.options.population, rng), rng)
-        self.network = Networks(design, best[None])
+        self.network = Networks.from_vectors(design, best[None])
         return self
 
 
@@ -45,8 +45,8 @@ def training_loss(design: Design, x: np.ndarray, targets: np.ndarray) -> Objecti
     step = max(1, VALUES_AT_ONCE // (x.shape[1] * max(design.sizes[1:])))
 
     def objective(members: np.ndarray) -> np.ndarray:
-        stacks = (Networks(design, members[start : start + step]) for start in range(0, len(members), step))
-        losses = np.concatenate([stack.loss(x, targets) for stack in stacks])
+        stacks = (members[start : start + step] for start in range(0, len(members), step))
+        losses = np.concatenate([Networks.from_vectors(design, stack).loss(x, targets) for stack in stacks])
         return np.where(np.isnan(losses), np.inf, losses)
 
     return objective
