@@ -1,11 +1,16 @@
 """The `data` and `split` sections."""
 
-from typing import Literal
+from itertools import pairwise
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator, model_validator
 
 from netgain.config.reading import ReadingConfig
 from netgain.config.section import Section
+
+TEST_SHARE = 0.2
+
+SplitRule = Literal["random", "column", "file", "group", "time", "function"]
 
 
 class DataConfig(ReadingConfig):
@@ -20,18 +25,36 @@ class DataConfig(ReadingConfig):
     keep: tuple[str, ...] = ()
     """Columns to use although the audit would leave them out or stop at them."""
     labels: dict[str, str] = {}
-    """Target labels to rename, as `old: new`."""
+    """Target labels, or the classes that `bins` makes, to rename as `old: new`. `old: ""` leaves those rows out."""
     bins: tuple[float, ...] = ()
     """Cuts a numeric target into classes at these upper edges, each included in the class below it."""
 
+    @field_validator("bins")
+    @classmethod
+    def _rising(cls, bins: tuple[float, ...]) -> tuple[float, ...]:
+        if any(low >= high for low, high in pairwise(bins)):
+            raise ValueError("must rise from one edge to the next, such as [30, 50, 100]")
+        return bins
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.target in self.drop:
+            raise ValueError(f"data.drop names the target, {self.target!r}. Remove it from that list")
+        if both := [name for name in self.drop if name in self.keep]:
+            raise ValueError(f"data.drop and data.keep both name {both[0]!r}. Remove it from one of them")
+        if self.task == "regression" and (self.bins or self.positive is not None):
+            key = "data.bins" if self.bins else "data.positive"
+            raise ValueError(f"{key} is for classification, but data.task is regression. Remove one of them")
+        return self
+
 
 class SplitConfig(Section):
-    test: float = Field(0.2, gt=0, lt=1)
+    test: float = Field(TEST_SHARE, gt=0, lt=1)
     """The share of the rows that is kept for the test."""
     validation: float = Field(0.2, gt=0, lt=1)
     """The share of the training rows that is kept for validation."""
     column: str | None = None
-    """A column that says `train` or `test`."""
+    """A column that says `train` or `test`, and perhaps `validation`."""
     file: str | None = None
     """A separate file of test rows: a path or a URL."""
     group: str | None = None
@@ -40,3 +63,31 @@ class SplitConfig(Section):
     """A column to order by; the latest rows are the test."""
     function: str | None = None
     """`path.py:name` of a function that returns `X_train, X_test, y_train, y_test`."""
+    duplicates: Literal["anywhere", "together"] = "anywhere"
+    """`together` keeps rows that have the same features on one side of the split."""
+
+    @model_validator(mode="after")
+    def _one_rule(self) -> Self:
+        fixed = [f"split.{key}" for key in ("column", "file", "function") if getattr(self, key) is not None]
+        drawn = [f"split.{key}" for key in ("group", "time") if getattr(self, key) is not None]
+        if self.duplicates == "together":
+            drawn.append("split.duplicates")
+        for keys in (fixed, drawn):
+            if len(keys) > 1:
+                raise ValueError(f"{keys[0]} and {keys[1]} are two rules for the same choice. Keep one of them")
+        if fixed and self.test != TEST_SHARE:
+            raise ValueError(f"split.test has no effect, as {fixed[0]} decides the test rows. Remove one of them")
+        return self
+
+    @property
+    def rule(self) -> SplitRule:
+        """What decides the test rows."""
+        rules: tuple[SplitRule, ...] = ("function", "file", "column", "time", "group")
+        default: SplitRule = "group" if self.duplicates == "together" else "random"
+        return next((rule for rule in rules if getattr(self, rule) is not None), default)
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The columns that the split reads, by the key that names each."""
+        named = {"column": self.column, "group": self.group, "time": self.time}
+        return {key: name for key, name in named.items() if name is not None}

@@ -19,6 +19,9 @@ class Part:
     def __len__(self) -> int:
         return len(self.target)
 
+    def select(self, columns: list[str]) -> "Part":
+        return Part(self.features[columns], self.target, self.groups)
+
     def take(self, positions: np.ndarray) -> "Part":
         groups = None if self.groups is None else self.groups[positions]
         return Part(self.features.iloc[positions], self.target[positions], groups)

@@ -26,7 +26,9 @@ class Rows(Record):
 class SplitSummary(Record):
     rule: Literal["random", "column", "file", "group", "time", "function"]
     source: str | None  # the column, the file's name or the function that the rule follows
-    stratified: bool
+    stratified: bool  # of what netgain draws at random: the validation rows, and under rule "random" the test rows
+    validation_rule: Literal["random", "column", "group", "time"] = "random"
+    validation_source: str | None = None  # its column; None under "group" means that rows with equal features are one
 
 
 class Finding(Record):
@@ -44,7 +46,7 @@ class ColumnSummary(Record):
     missing: int
     distinct: int
     outliers: int | None  # numbers beyond 1.5 interquartile ranges from the quartiles
-    strength: float  # the share of the target's uncertainty that this column removes by itself, from 0 to 1
+    strength: float  # the share of the target's variance (of classes: Gini impurity) it explains alone, beyond chance
 
 
 class NumericTarget(Record):
@@ -71,6 +73,7 @@ class PipelineResult(StageResult):
     stage = "00"
     identity: Identity
     task: Task
+    task_reason: str = ""  # a sentence on how the task was inferred; empty if the config states it
     criterion: Criterion
     seed: int
     rows: Rows

@@ -1,0 +1,60 @@
+"""The checks that change nothing, and which of them apply to a split."""
+
+import numpy as np
+import pandas as pd
+
+from netgain.data.audit.columns import repeated_entities, sentinel_values, useless_by_kind
+from netgain.data.audit.rows import absent_classes, copies_across_split, time_order
+from netgain.data.columns import Schema, infer_schema
+from netgain.data.parts import Part
+from netgain.data.split import Split
+from netgain.data.study_rows import StudyRows
+from netgain.results.pipeline import Finding
+
+
+def reading_findings(rows: StudyRows, split: Split, schema: Schema, doubts: tuple[str, ...]) -> list[Finding]:
+    """Whatever was dropped or changed on the way from the file to typed columns, counted over all rows."""
+    notes = [*rows.notes, *split.target.notes, *doubts, *schema.parse(rows.cells)[1]]
+    return [Finding(kind="reading", message=note) for note in notes]
+
+
+def check_values(train: Part, split: Split) -> list[Finding]:
+    numbers = {str(name): column.to_numpy() for name, column in train.features.select_dtypes("number").items()}
+    target = split.target.task.target
+    if (y := split.uncut_target).dtype.kind == "f":
+        numbers[target] = y
+    return sentinel_values(numbers, target)
+
+
+def check_split(rows: StudyRows, split: Split, train: Part, *, seed: int) -> list[Finding]:
+    """A dropped column still tells when a row was recorded, and whether two rows are the same case."""
+    rng, task = np.random.default_rng(seed), split.target.task
+    dropped = split.train.cells[list(dict.fromkeys(rows.data.drop))]
+    dropped = infer_schema(dropped, rows.data, strict=False).parse(dropped)[0]
+    identifiers = useless_by_kind(dropped)["identifier"]
+    telling = [name for name in dropped.columns if name not in identifiers]
+    compared = [*train.features.columns, *telling, task.target]
+
+    findings = absent_classes(split.validation.target, "validation", task)
+    findings += absent_classes(split.test.target, "test", task)
+    findings += copies_across_split(
+        pd.concat([split.train.cells[compared], split.validation.cells[compared]]),
+        split.test.cells[compared],
+        identifiers=[
+            name for name in rows.features if name not in train.features and split.train.cells[name].nunique() > 1
+        ],
+        can_regroup=rows.split.rule == "random",
+        rng=rng,
+    )
+    if rows.split.rule == "random":
+        findings += repeated_entities(train.features)
+    if rows.split.time is None and rows.split.group is None and (rows.given is None or _interleaved(split)):
+        columns = pd.concat([train.features, dropped], axis="columns")
+        findings += time_order(columns, train.target, task, can_resplit=rows.given is None, rng=rng)
+    return findings
+
+
+def _interleaved(split: Split) -> bool:
+    """Whether the test rows are scattered through the file, as a team's own random split leaves them."""
+    is_test = (split.parts == "test").to_numpy()
+    return bool(np.count_nonzero(np.diff(is_test)) > is_test.sum() / 2)

@@ -1,0 +1,62 @@
+"""Which columns reach the models."""
+
+import numpy as np
+import pandas as pd
+
+from netgain.config.data import DataConfig
+from netgain.data.audit.columns import useless_by_kind, useless_finding
+from netgain.data.audit.disguise import find_disguises, stop_message
+from netgain.data.phrases import listed
+from netgain.data.team import TeamTransformer
+from netgain.errors import UserError
+from netgain.results.pipeline import Finding
+
+
+class DisguisedTarget(UserError):
+    """The run stops until the config drops or keeps the columns."""
+
+
+def screen_columns(
+    train: pd.DataFrame, y: np.ndarray, config: DataConfig, transformer: TeamTransformer | None = None
+) -> tuple[list[str], list[Finding]]:
+    """The columns to use, and why the others are left out.
+
+    `y` is the target before any cut into classes. A column that the team's fitted transformer uses is not taken
+    from it, and one that it ignores can give nothing away.
+    """
+    findings, left_out = [], set()
+    for kind, names in useless_by_kind(train.drop(columns=list(config.keep), errors="ignore")).items():
+        used = [name for name in names if transformer and transformer.uses(name, train)]
+        if unused := [name for name in names if name not in used]:
+            findings.append(useless_finding(kind, unused, can_keep=transformer is None))
+            left_out.update(unused)
+        if used and kind == "identifier":
+            message = (
+                f"The team's transformer uses what looks like a row identifier: {listed(used)}. If its values follow "
+                "the target, the scores are too good. data.drop would leave it out."
+            )
+            findings.append(Finding(kind="identifier_used", columns=used, message=message, limits_result=True))
+
+    stops = []
+    for disguise in find_disguises(train.drop(columns=list(left_out)), y, config.target):
+        if unused := [name for name in disguise.columns if transformer and not transformer.uses(name, train)]:
+            message = f"{disguise.evidence} The team's transformer leaves out {listed(unused)}."
+            findings.append(Finding(kind="unused", columns=unused, message=message))
+            left_out.update(unused)
+        elif set(disguise.columns) <= set(config.keep):
+            message = (
+                f"{disguise.evidence} The config keeps {listed(disguise.columns)}, so the answer is in the inputs."
+            )
+            findings.append(
+                Finding(kind="disguised_target", columns=disguise.columns, message=message, limits_result=True)
+            )
+        else:
+            stops.append(disguise)
+    if stops:
+        raise DisguisedTarget(stop_message(stops, config))
+
+    kept = [name for name in train.columns if name not in left_out]
+    if not kept:
+        reasons = " ".join(finding.message for finding in findings)
+        raise UserError(f"No column is left to predict {config.target} from. {reasons}")
+    return kept, findings

@@ -1,0 +1,46 @@
+"""Small pieces of the sentences that stage 00 writes."""
+
+import difflib
+import json
+import re
+from collections.abc import Iterable
+
+from netgain.task import Criterion
+
+
+def listed(items: Iterable[object], most: int = 6) -> str:
+    """`a, b and c`, or `a, b and 9 more`."""
+    words = [str(item) for item in items]
+    if len(words) > most + 1:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def share(part: float, whole: float) -> str:
+    """A percentage that never rounds to none or all of the whole unless it is."""
+    ratio = part / whole
+    if 0 < ratio < 0.001:
+        return "under 0.1%"
+    return "over 99%" if 0.99 < ratio < 1 else f"{ratio:.1%}" if ratio < 0.1 else f"{ratio:.0%}"
+
+
+def margin_text(criterion: Criterion) -> str:
+    return f"{criterion.margin * 100:g}%" if criterion.relative else f"{criterion.margin:g}"
+
+
+def yaml_text(text: str) -> str:
+    """Text as it can be pasted into config.yaml."""
+    if re.fullmatch(r"[A-Za-z_][\w./-]*", text, re.ASCII) and text.lower() != "null":
+        return text
+    quoted = json.dumps(text, ensure_ascii=False)
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in quoted)
+
+
+def yaml_list(texts: Iterable[str]) -> str:
+    return f"[{', '.join(map(yaml_text, texts))}]"
+
+
+def nearest(text: str, choices: Iterable[str]) -> str | None:
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    matches = difflib.get_close_matches(text.lower(), by_lower_case, n=1)
+    return by_lower_case[matches[0]] if matches else None

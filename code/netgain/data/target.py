@@ -1,0 +1,230 @@
+"""From the target column's text to a task, and to the numbers that the models learn."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from netgain.config.data import DataConfig
+from netgain.data.columns import Schema, fold, infer_schema
+from netgain.data.columns.text import MISSING_WORDS, counted
+from netgain.data.phrases import listed, nearest, yaml_text
+from netgain.data.task_inference import infer_task
+from netgain.errors import UserError
+from netgain.task import Task
+
+MIN_CLASS_ROWS = 3  # one each for training, validation and test
+MAX_CLASSES = 200
+
+
+@dataclass(frozen=True)
+class Target:
+    task: Task
+    reason: str  # how the task was inferred; empty if the config states it
+    config: DataConfig
+    schema: Schema  # of the target column alone
+    keys: tuple[float | str, ...] = ()  # what identifies each of `task.classes`, whatever its spelling
+
+    @property
+    def notes(self) -> list[str]:
+        """Doubts about how the target was read."""
+        return list(self.schema.notes) + [
+            f'{label} counts as a class of {self.task.target}. If it means missing, set data.labels: {{{yaml_text(label)}: ""}}.'
+            for label in self.task.classes
+            if re.match(MISSING_WORDS, label) and fold(label) not in ("none", "-")
+        ]
+
+    def encode(self, cells: pd.DataFrame) -> np.ndarray:
+        """The target of these rows, as `netgain.task` describes it."""
+        labels, keys = _labels_and_keys(cells, self.config, self.schema)
+        if not self.task.is_classification:
+            if keys.hasnans:
+                raise UserError(
+                    f"The target {self.task.target} is a number in the training rows, but the test rows have "
+                    f"{listed(labels[keys.isna()].unique(), 3)}. Correct them, or list them under data.missing."
+                )
+            return keys.to_numpy(float)
+        y = pd.Index(self.keys).get_indexer(pd.Index(keys))
+        if (y < 0).any():
+            raise UserError(_unknown_labels(labels[y < 0], self.task))
+        return y.astype(np.int64)
+
+    def numbers(self, cells: pd.DataFrame) -> np.ndarray:
+        """A numeric target as the table has it, before any cut into classes."""
+        return _parse(_renamed(cells, self.config), self.schema).to_numpy(float)
+
+    def strata(self, y: np.ndarray) -> np.ndarray | None:
+        """Classes numbered as scikit-learn sorts the raw labels: a stratified split draws its rows in that order."""
+        if not self.task.is_classification:
+            return None
+        return np.argsort(_sorted_order(self.keys, self.task.classes))[y]
+
+
+def labelled_rows(
+    cells: pd.DataFrame, config: DataConfig, *, is_test: pd.Series | None = None
+) -> tuple[pd.DataFrame, list[str]]:
+    """The rows that have a usable target, with their index unchanged, and a note on the others."""
+    sides = [cells] if is_test is None else [cells[~is_test], cells[is_test]]  # test rows decide nothing for others
+    usable = pd.concat(_has_target(side, config) for side in sides if len(side)).loc[cells.index]
+    if not usable.any():
+        raise UserError(f"The target {config.target} has no value in any row. Check data.target and data.missing.")
+    if usable.all():
+        return cells, []
+    values = cells.loc[~usable, config.target].dropna().value_counts().index
+    cause = "missing"
+    if len(values):
+        cause = f"{'missing or ' if cells[config.target].hasnans else ''}unusable ({listed(values, 3)})"
+    note = f"Left out before the split: {counted(int((~usable).sum()), 'row')} whose {config.target} is {cause}."
+    return cells[usable], [note]
+
+
+def fit_target(cells: pd.DataFrame, config: DataConfig) -> Target:
+    """Decide the task, the classes and the positive one from these labelled rows."""
+    text = _renamed(cells, config)
+    schema = _infer_schema(cells, config)
+    values = _parse(text, schema)
+    is_numeric = pd.api.types.is_float_dtype(values)
+    if not is_numeric and (config.bins or config.task == "regression"):
+        words = text[pd.to_numeric(text, errors="coerce").isna()].value_counts().index
+        raise UserError(
+            f"{'data.bins' if config.bins else 'Regression'} needs a numeric target, but {config.target} holds "
+            f"{listed(words, 3) or 'categories'}. List values that mean missing under data.missing, or remove that key."
+        )
+    stated = config.task or ("classification" if config.bins or config.positive is not None else None)
+    name, reason = (stated, "") if stated else infer_task(values, config.target)
+    if name == "regression":
+        if values.nunique() < 2:
+            raise UserError(_one_value(config.target, text.iloc[0], len(text)))
+        return Target(Task(kind="regression", target=config.target), reason, config, schema)
+
+    classes = _count_classes(*_labels_and_keys(cells, config, schema))
+    _check_classes(classes, config, is_numeric and not config.bins)
+    if len(classes) == 2 and _positive(classes, config) == 0:
+        classes = classes[::-1]
+    task = Task(kind="binary" if len(classes) == 2 else "multiclass", target=config.target, classes=classes["label"])
+    return Target(task, reason, config, schema, tuple(classes.index))
+
+
+def _has_target(cells: pd.DataFrame, config: DataConfig) -> pd.Series:
+    labels, keys = _labels_and_keys(cells, config, _infer_schema(cells, config))
+    return labels.notna() & keys.notna()
+
+
+def _renamed(cells: pd.DataFrame, config: DataConfig) -> pd.Series:
+    text = cells[config.target]
+    return text if config.bins else _rename(text, config.labels)
+
+
+def _rename(text: pd.Series, labels: dict[str, str]) -> pd.Series:
+    if not labels:
+        return text
+    new = {fold(old): label.strip() or None for old, label in labels.items()}
+    return _per_spelling(text, lambda label: new.get(fold(label), label))
+
+
+def _per_spelling(text: pd.Series, change: Callable[[str], str | None]) -> pd.Series:
+    codes, spellings = pd.factorize(text)
+    changed = pd.array([*map(change, spellings.tolist()), None], dtype="str")  # code -1 is missing
+    return pd.Series(changed[codes], index=text.index, name=text.name)
+
+
+def _infer_schema(cells: pd.DataFrame, config: DataConfig) -> Schema:
+    text = _renamed(cells, config)
+    schema = infer_schema(text.to_frame(), config, strict=False)
+    if schema.notes:  # the other columns may settle what 1,234 means
+        schema = infer_schema(cells.assign(**{config.target: text}), config, strict=False)
+    own_notes = tuple(note for note in schema.notes if note.startswith(f"Column {config.target!r}"))
+    return Schema(columns=(schema[config.target],), notes=own_notes)
+
+
+def _parse(text: pd.Series, schema: Schema) -> pd.Series:
+    """Finite numbers if the target is numeric, else its text in one case."""
+    values = schema.parse(text.to_frame())[0].iloc[:, 0]
+    return values if pd.api.types.is_float_dtype(values) else _per_spelling(text, fold)
+
+
+def _labels_and_keys(cells: pd.DataFrame, config: DataConfig, schema: Schema) -> tuple[pd.Series, pd.Series]:
+    """Each row's class as it is written, and as it is compared."""
+    text = _renamed(cells, config)
+    keys = _parse(text, schema)
+    if not config.bins or not pd.api.types.is_float_dtype(keys):
+        return text, keys
+    edges = [f"{edge:.12g}" for edge in config.bins]
+    names = [f"<={edges[0]}", *(f"({low}, {high}]" for low, high in pairwise(edges)), f">{edges[-1]}"]
+    labels = _rename(pd.Series(names), config.labels)
+    first_with_label = np.array([labels.tolist().index(label) for label in labels.tolist()], dtype=float)
+    position = np.searchsorted(config.bins, keys, side="left")
+    return labels.iloc[position].set_axis(text.index), keys.mask(keys.notna(), first_with_label[position])
+
+
+def _count_classes(labels: pd.Series, keys: pd.Series) -> pd.DataFrame:
+    """A row for each class, in sorted order: its key as the index, its commonest spelling, and its size."""
+    spellings = pd.DataFrame({"key": keys, "label": labels}).value_counts().rename("rows").reset_index()
+    spellings = spellings.sort_values(["rows", "label"], ascending=[False, True])
+    classes = spellings.groupby("key").agg(label=("label", "first"), rows=("rows", "sum"))
+    return classes.iloc[_sorted_order(tuple(classes.index), tuple(classes["label"]))]
+
+
+def _sorted_order(keys: tuple[float | str, ...], labels: tuple[str, ...]) -> np.ndarray:
+    return np.argsort(labels if isinstance(keys[0], str) else keys, kind="stable")
+
+
+def _check_classes(classes: pd.DataFrame, config: DataConfig, is_numeric: bool) -> None:
+    target, rows = config.target, int(classes["rows"].sum())
+    if len(classes) == 1:
+        raise UserError(_one_value(target, classes["label"].iloc[0], rows))
+    as_quantity = " If it is a quantity, set data.task: regression, or cut it with data.bins." if is_numeric else ""
+    if len(classes) > min(MAX_CLASSES, max(10, rows / MIN_CLASS_ROWS)):
+        raise UserError(
+            f"The target {target} has {len(classes):,} different values in {rows:,} rows ({listed(classes['label'], 3)}), "
+            f"too many to be classes. Check data.target, or merge them with data.labels.{as_quantity}"
+        )
+    small = classes[classes["rows"] < MIN_CLASS_ROWS]
+    if len(small):
+        sizes = listed(f"class {label} has {counted(n, 'row')}" for label, n in small.to_numpy())
+        mapping = ", ".join(f'{yaml_text(label)}: ""' for label in small["label"])
+        leave_out = f", or leave them out with data.labels: {{{mapping}}}" if len(classes) - len(small) > 1 else ""
+        raise UserError(
+            f"In the target {target}, {sizes} of {rows:,}, and a class needs {MIN_CLASS_ROWS} to be split into training, "
+            f"validation and test rows. Add rows{leave_out}.{as_quantity}"
+        )
+    if len(classes) > 2 and config.positive is not None:
+        raise UserError(
+            f"data.positive is for a target with two classes, but {target} has {len(classes)}: "
+            f"{listed(classes['label'])}. Remove it, or merge classes with data.labels."
+        )
+
+
+def _one_value(target: str, value: str, rows: int) -> str:
+    return (
+        f"The target {target} has one value only, {value}, in all {rows:,} rows to learn from, so there is nothing to "
+        "predict. Check data.target, data.labels and data.bins."
+    )
+
+
+def _positive(classes: pd.DataFrame, config: DataConfig) -> int:
+    """The position of the positive class. Of two equally large ones it is the later, such as 1, True or yes."""
+    if config.positive is None:
+        return int(classes["rows"].iloc[1] <= classes["rows"].iloc[0])
+    wanted = fold(config.positive)
+    for position, label in enumerate(classes["label"]):
+        if wanted == fold(label):
+            return position
+    raise UserError(
+        f"data.positive must be a class of {config.target} ({listed(map(yaml_text, classes['label']))}), "
+        f"but is {yaml_text(config.positive)}."
+    )
+
+
+def _unknown_labels(labels: pd.Series, task: Task) -> str:
+    counts = labels.value_counts()
+    mapping = ", ".join(f"{yaml_text(old)}: {yaml_text(nearest(old, task.classes) or '')}" for old in counts.index[:20])
+    found = listed(f"{yaml_text(str(label))} ({counted(rows, 'row')})" for label, rows in counts.items())
+    return (
+        f"The test rows' labels differ from the training rows': {task.target} has {found} there, but its classes are "
+        f'{listed(map(yaml_text, task.classes))}. Map them under data: in the config, where "" leaves a label\'s rows '
+        f"out:\n  labels: {{{mapping}}}"
+    )
