@@ -97,7 +97,7 @@ def test_a_weight_is_the_same_as_repeating_the_row(task, case, reference):
         for draw, counts in enumerate(weights):
             repeated = all_scores(task, y.repeat(counts), scores.repeat(counts, axis=0), threshold=0.3, costs=COSTS)
             for metric, expected in repeated.items():
-                values = scorer(metric, task, y, scores, threshold=0.3, costs=COSTS)(weights.astype(float))
+                values = scorer(metric, task, y, scores, threshold=0.3, costs=COSTS)(weights)
                 assert values[draw] == pytest.approx(expected, rel=1e-9), metric
 
 

@@ -16,7 +16,7 @@ class EvaluationConfig(Section):
     seeds: int = Field(5, ge=2)
     """How many final networks are trained."""
     resamples: int = Field(1000, ge=200)
-    """Bootstrap resamples of the test rows."""
+    """Bootstrap resamples of the test rows. A large test set gets fewer, but at least 200."""
 
 
 class AnalysisConfig(Section):

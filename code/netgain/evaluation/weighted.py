@@ -19,7 +19,7 @@ def ratio(top: np.ndarray, bottom: np.ndarray, otherwise: float = np.nan) -> np.
 def mean_of(values: np.ndarray) -> Scorer:
     """The mean of one number a row, such as its absolute error."""
     values = values.astype(float)
-    return lambda weights: np.einsum("dr,r->d", weights, values) / weights.sum(axis=1)
+    return lambda weights: np.einsum("dr,r->d", weights.astype(float), values) / weights.sum(axis=1)
 
 
 def root_mean_square(errors: np.ndarray) -> Scorer:

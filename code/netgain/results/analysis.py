@@ -31,7 +31,8 @@ class Subgroup(Record):
     # On the subgroup's training rows: the share outside its commonest class, or the target's standard deviation.
     target_spread: float | None
     bias: float | None  # regression: mean of predicted minus actual
-    evidence: tuple[Evidence, ...]  # the most telling first
+    stands_out: bool = False  # its error is above the overall one even after allowing for how many were ranked
+    evidence: tuple[Evidence, ...]  # the most telling first; empty if no check found anything
 
 
 class Example(Record):
@@ -58,10 +59,10 @@ class AnalysisResult(StageResult):
     baseline_error: float
     target_spread: float  # over all training rows
     minimum_rows: int  # smaller subgroups are not ranked
-    subgroups: tuple[Subgroup, ...]  # ranked ones, largest error first
+    subgroups: tuple[Subgroup, ...]  # ranked ones, largest error first; none if the rows are too few to divide
     patterns: tuple[Subgroup, ...]  # the worst few that do not hold much the same rows; the first is the worst of all
     examples: tuple[Example, ...]
-    importance: tuple[Importance, ...]  # most important first
-    importance_rows: int
+    importance: tuple[Importance, ...]  # most important first; of a wide table, only the columns that pass a screen
+    importance_rows: int  # in each repeat
     repeats: int
     rank_agreement: float | None  # Spearman's correlation with the EDA's ranking

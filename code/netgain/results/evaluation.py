@@ -49,11 +49,11 @@ class Line(Record):
 
 
 class ClassDetails(Record):
-    """Of the average of the seeds' networks, but for the curves, which are keyed by model."""
+    """Of the average of the seeds' networks, but for the curves, which are keyed by baseline name and "ensemble"."""
 
     confusion: tuple[tuple[int, ...], ...]  # [actual][predicted]
     per_class: tuple[ClassScores, ...]
-    roc: dict[str, Line]  # binary: by model; multiclass: by class label, each against the rest
+    roc: dict[str, Line]  # binary: by model; multiclass: by class label (the 12 commonest), each against the rest
     precision_recall: dict[str, Line]  # keyed like `roc`
     calibration: dict[str, Line]  # by model: mean predicted probability against the observed share
     calibration_error: dict[str, float]  # by model: the row-weighted mean distance between the two
@@ -76,6 +76,7 @@ class EvaluationResult(StageResult):
     decision: Decision  # the ledger's, if this repeats a recorded look
     search_disagrees: bool  # this machine's search chose something else than the ledger's decision
     parameters: int
+    diverged_seeds: int = 0  # left out of everything below
     curves: tuple[Curves, ...]  # one a seed
     seed_scores: tuple[float, ...]  # the main metric, one a seed
     validation: Spread  # the same networks' main metric on validation
@@ -90,6 +91,7 @@ class EvaluationResult(StageResult):
     verdict: Literal["network", "tie", "baseline"]
     required_gap: float
     criterion_met: bool
+    beat_trivial: tuple[str, ...] = ()  # the baselines, and "network", that can be told from the trivial model
     ship: str
     classes: ClassDetails | None
     regression: RegressionDetails | None

@@ -1,0 +1,69 @@
+"""Dividing a column into levels or ranges that a person can name. The training rows decide where the cuts fall."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from netgain.data.eda import as_numbers, column_kind
+
+MOST_LEVELS = 20  # rarer levels of a category are not ranked
+MISSING = "(missing)"
+
+
+@dataclass(frozen=True)
+class Division:
+    labels: tuple[str, ...]  # ranges come in ascending order, and MISSING last
+    train: np.ndarray  # (training rows,) an index into `labels`, or -1 for a level that has none
+    evaluated: np.ndarray  # (evaluated rows,) likewise
+
+
+def divide(train: pd.Series, evaluated: pd.Series, n_ranges: int) -> Division:
+    if column_kind(train) == "category":
+        counts = train.value_counts()
+        levels = pd.Index(sorted(counts.index[counts > 0], key=lambda level: (-counts[level], level))[:MOST_LEVELS])
+        labels = [str(level) for level in levels]
+        codes = np.concatenate([side.cat.set_categories(levels).cat.codes.to_numpy(int) for side in (train, evaluated)])
+    else:
+        both = pd.concat([train, evaluated], ignore_index=True)
+        values = as_numbers(both)
+        codes = np.searchsorted(range_edges(values[: len(train)], n_ranges), values)
+        bounds = both.groupby(codes).agg(["min", "max"]).dropna()
+        codes = np.searchsorted(bounds.index, codes)
+        write = writer(both, apart=bounds["max"])
+        labels = [" to ".join(dict.fromkeys(map(write, pair))) for pair in bounds.itertuples(index=False)]
+    codes[np.concatenate([train.isna(), evaluated.isna()])] = len(labels)
+    return Division((*labels, MISSING), codes[: len(train)], codes[len(train) :])
+
+
+def range_edges(values: np.ndarray, n_ranges: int) -> np.ndarray:
+    """The highest value of each range but the last. A value that fills a range by itself, such as 0, gets its own."""
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if len(distinct) <= n_ranges:
+        return distinct[:-1]
+    shares = counts.cumsum() / counts.sum()
+    cuts = np.searchsorted(shares, np.arange(1, n_ranges) / n_ranges)
+    crowded = np.flatnonzero(counts >= counts.sum() / n_ranges)
+    cuts = np.unique(np.concatenate([cuts, crowded - 1, crowded]))
+    return distinct[cuts[(cuts >= 0) & (cuts < len(distinct) - 1)]]
+
+
+def writer(column: pd.Series, apart: pd.Series | None = None) -> Callable[[object], str]:
+    """How to write the column's values: briefly, but with the digits that tell the values in `apart` apart."""
+    kind, present = column_kind(column), column.dropna()
+    if kind == "date":
+        pattern = "%Y-%m-%d" if (present == present.dt.normalize()).all() else "%Y-%m-%d %H:%M"
+        return lambda value: MISSING if pd.isna(value) else pd.Timestamp(value).strftime(pattern)
+    if kind == "category":
+        return lambda value: MISSING if pd.isna(value) else str(value)
+    distinct = present.quantile([0.25, 0.5, 0.75]).unique() if apart is None else apart.unique()
+    digits = next((d for d in range(4, 17) if len({_number(v, d) for v in distinct}) == len(distinct)), 17)
+    return lambda value: MISSING if pd.isna(value) else _number(value, digits)
+
+
+def _number(value: float, digits: int) -> str:
+    """Rounding never touches the whole part, and a year gets no comma."""
+    if 10 ** (digits - 1) <= abs(value) < 1e15:
+        return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.0f}"
+    return f"{value + 0.0:.{digits}g}"
