@@ -11,9 +11,10 @@ from netgain import stamps
 from netgain.console import is_interactive, say
 from netgain.errors import UserError
 from netgain.evaluation import ledger
-from netgain.files import text_digest
+from netgain.files import text_digest, write_text
 from netgain.fingerprint import script_path
 from netgain.lock import locked
+from netgain.report.notes import new_notes
 from netgain.results.pipeline import PipelineResult
 from netgain.stamps import STAGES
 from netgain.study import FIRST_TEST_STAGE, Study
@@ -25,8 +26,11 @@ def run(study: Study, last: str | None = None) -> Study:
     use_one_thread()
     ledger.read_ledger(study)  # a damaged one stops the run before any work is done
     with locked(study.artifacts):
+        is_new = not study.ledger_path.exists() and not study.notes_path.exists()
         _run_stage(study, "00")
         pipeline = study.load(PipelineResult)
+        if is_new:  # a config that `init` did not write
+            write_text(study.notes_path, new_notes(pipeline.identity.name, pipeline.task.target))
         ledger.state_criterion(study, pipeline)
         why_draft = None
         if not study.draft and (last is None or last >= FIRST_TEST_STAGE):

@@ -3,6 +3,7 @@
 import base64
 import mimetypes
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -19,7 +20,7 @@ def to_html(markdown: str, images: Mapping[str, Path]) -> str:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = parser.parse(markdown)
     title, contents = "Report", []
-    for token, following in zip(tokens, tokens[1:], strict=False):
+    for token, following in pairwise(tokens):
         if token.type == "heading_open" and token.tag == "h1":
             title = _plain(following)
         elif token.type == "heading_open" and token.tag == "h2":

@@ -1,6 +1,7 @@
 """The names that figures and text share."""
 
-from netgain.results.baselines import BaselinesResult
+from netgain.report.text import number
+from netgain.results.baselines import BaselineSettings, BaselinesResult
 from netgain.results.network import NetworkSettings
 from netgain.results.pipeline import PipelineResult
 from netgain.task import METRICS
@@ -42,3 +43,17 @@ def regularization(settings: NetworkSettings) -> list[str]:
         *([f"dropout {settings.dropout:g}"] if settings.dropout else []),
         *([REGULARIZERS[f"{settings.norm}_norm"]] if settings.norm != "none" else []),
     ]
+
+
+def searched(settings: NetworkSettings) -> tuple[object, ...]:
+    """What tells one configuration of the search from another."""
+    return settings.encoding, settings.hidden, settings.learning_rate, *regularization(settings)
+
+
+def baseline_setting(settings: BaselineSettings) -> str:
+    options = [
+        f"{name.replace('_', ' ')} {number(value) if isinstance(value, float) else value}"
+        for name, value in settings.options.items()
+    ]
+    extras = {"log1p target": settings.log_target, "rare classes favoured": settings.balance}
+    return ", ".join([*options, *(name for name, used in extras.items() if used)])

@@ -39,6 +39,6 @@ def importance(figure: Figure, pipeline: PipelineResult, analysis: AnalysisResul
     left.locator_params(axis="x", nbins=4)
     bars = right.barh(rows, [strength[item.column] for item in columns], color=style.SKY, label="the column by itself")
     right.bar_label(bars, [f"rank {item.eda_rank}" for item in columns], padding=3, fontsize=8)
-    right.set(xlabel="Target's uncertainty removed\nin the EDA (%)", xlim=(0, 1.3 * max(*strength.values(), 1)))
+    right.set(xlabel="Target's variation explained\nin the EDA (%)", xlim=(0, 1.3 * max(*strength.values(), 1)))
     right.grid(axis="y", visible=False)
     figure.legend(loc="outside lower center", ncols=2)

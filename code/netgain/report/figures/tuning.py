@@ -30,7 +30,9 @@ def search(figure: Figure, pipeline: PipelineResult, baselines: BaselinesResult,
     trials = [trial for trial in tuning.trials if trial.score is not None]
     encodings = [encoding.name for encoding in pipeline.encodings]
     scores = np.array([trial.score for trial in trials])
-    chosen = np.array([trial.settings == tuning.finalists[0].settings for trial in trials])
+    chosen = np.array(
+        [wording.searched(trial.settings) == wording.searched(tuning.finalists[0].settings) for trial in trials]
+    )
     panels = {
         "Encoding": [encodings.index(trial.settings.encoding) for trial in trials],
         "Learning rate": [trial.settings.learning_rate for trial in trials],
