@@ -1,9 +1,9 @@
 """The whole of `config.yaml`."""
 
 import re
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from netgain.config.baselines import BaselinesConfig
 from netgain.config.data import DataConfig, SplitConfig
@@ -105,3 +105,9 @@ class Config(Section):
     analysis: AnalysisConfig = AnalysisConfig()
     report: ReportConfig = ReportConfig()
     output: OutputConfig = OutputConfig()
+
+    @model_validator(mode="after")
+    def _has_rows(self) -> Self:
+        if self.data.path is None and self.split.function is None:
+            raise ValueError("`data.path` is required, unless `split.function` returns the rows. Add it.")
+        return self

@@ -54,7 +54,8 @@ def checklist(results: Results, study: Study) -> list[Item]:
          "this is a draft; `make all` (netgain run) writes the final report" if results.draft
          else f"they were used {results.looks} times, which the report discloses and the rubric marks down"),
         ("5", f"{len(results.evaluation.seed_scores)} seeds were trained",
-         len(results.evaluation.seed_scores) >= LEAST_SEEDS, f"the rubric asks for {LEAST_SEEDS}; raise evaluation.seeds"),
+         len(results.evaluation.seed_scores) >= LEAST_SEEDS,
+         f"the rubric asks for {LEAST_SEEDS}; raise evaluation.seeds"),
         ("6", "subgroups and permutation importance are reported", bool(analysis.patterns and analysis.importance),
          "no subgroup has enough rows to rank; discuss the worst examples in the notes"),
         ("7", "who an error affects is stated", "affected" in notes,

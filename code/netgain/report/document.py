@@ -34,6 +34,11 @@ def render_markdown(results: Results, study: Study) -> str:
     }
     header = f"---\n{yaml.safe_dump(front, sort_keys=False, allow_unicode=True, width=10_000)}---\n\n"
     body = _body(results, study, snippets=study.config.output.snippets)
+    return sealed(body, header)
+
+
+def sealed(body: str, header: str = "") -> str:
+    """With a comment that holds the text's digest, so that a later run can tell whether someone has edited it."""
     return header + _SEAL.format(text_digest(header + body)[:12]) + body
 
 

@@ -26,7 +26,7 @@ def publish(results: Results, study: Study) -> None:
     texts = (render_markdown(results, study), render_html(results, study, staging), results.to_json())
 
     folder = study.report_folder(results.pipeline.task)
-    _keep_edits(folder / "index.md")
+    keep_edits(folder / "index.md")
     for name in figures:
         write_bytes(study.figures_folder / name, (staging / name).read_bytes())
     for name, text in zip(REPORT_FILES, texts, strict=True):
@@ -37,10 +37,10 @@ def publish(results: Results, study: Study) -> None:
     write_text(staging / "published.json", json.dumps([study.relative(path) for path in published]))
 
 
-def _keep_edits(page: Path) -> None:
+def keep_edits(page: Path) -> None:
     """The copy is not Markdown by name, or MkDocs would build it as a page."""
     if page.exists() and not is_unedited(page.read_text(encoding="utf-8", errors="replace")):
-        copy = page.with_name(f"index-edited-{file_digest(page)[:8]}.txt")
+        copy = page.with_name(f"{page.stem}-edited-{file_digest(page)[:8]}.txt")
         write_bytes(copy, page.read_bytes())
         say(f"  {page.name} held text that netgain did not write. It is kept as {copy.name}; move it into the notes.")
 
@@ -54,7 +54,7 @@ def _remove_stale(results: Results, study: Study, keep: set[str]) -> None:
     other = study.report_folder(task.model_copy(update={"kind": "regression" if task.is_classification else "binary"}))
     page = other / "index.md"
     if other != study.report_folder(task) and (other / "results.json").exists() and (other / "report.html").exists():
-        _keep_edits(page)
+        keep_edits(page)
         for name in REPORT_FILES:
             (other / name).unlink(missing_ok=True)
         if not any(other.iterdir()):

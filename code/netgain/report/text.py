@@ -35,7 +35,7 @@ def escape(value: object) -> Markup:
 def code(value: object) -> Markup:
     """A column's name or a label, set off from the sentence around it."""
     text = one_line(value)
-    if not text or re.search(r"[`|{}\\]|8<", text):  # a code span cannot protect these everywhere
+    if not text or re.search(r"[`|{}\\]|8<|&#", text):  # a code span cannot protect these everywhere
         return Markup(f"“{escape(text)}”")
     return Markup(f"`{text}`")
 
