@@ -1,0 +1,153 @@
+"""Deciding each column's type from its values."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from netgain.config.reading import ReadingConfig
+from netgain.data.columns.dates import LOOKS_LIKE_DATE, best_formats, parse_dates, parse_times
+from netgain.data.columns.numbers import EITHER_WAY, Mark, WrittenNumbers, plain_numbers
+from netgain.data.columns.schema import Column, Kind, Schema
+from netgain.data.columns.text import MISSING_WORDS, Distinct, as_arrow, fold, match_column, matches
+from netgain.errors import UserError
+
+MOST = 0.9  # the share of a column that must fit a type; the rest is read as missing, and reported
+FEW_LEVELS = 12  # so few numbers beside a word, as in 1, 2, 3, 4+, lose nothing by being levels
+FEW_WORDS = 5  # so few words among many numbers are reasons why the number is missing
+_NUMBER_AND_UNIT = re.compile(r"[-+]?[\d.,]+ ?([^\W\d][^\d]{0,11}|°[CF]?)")
+
+
+@dataclass(frozen=True)
+class _Finding:
+    column: Column
+    mark: Mark | None = None  # the decimal mark that the values prove
+    unclear_number: str = ""  # a value such as 1,234
+    unclear_point: bool = False  # some value is like 1.234
+    unclear_date: str = ""
+    note: str = ""
+
+
+def infer_schema(cells: pd.DataFrame, config: ReadingConfig, *, strict: bool = True) -> Schema:
+    """Dates that could be day-first or month-first stop it, or if not `strict` are read day-first with a note."""
+    wanted = {match_column(cells.columns, name): kind for name, kind in config.types.items()}
+    findings = [_examine(name, as_arrow(cells[name]), wanted.get(name), config) for name in cells.columns]
+    marks = {finding.mark for finding in findings if finding.mark}
+    table_mark = marks.pop() if len(marks) == 1 else None
+
+    columns, notes = [], []
+    for finding in findings:
+        column = finding.column
+        mark = config.decimal or finding.mark or table_mark
+        if column.kind == "number" and mark == ",":
+            column = column.model_copy(update={"decimal": ",", "grouped": finding.unclear_point})
+        if finding.unclear_number and not (config.decimal or finding.mark or table_mark == "."):
+            notes.append(
+                f"Column {column.name!r}: values such as {finding.unclear_number!r} are read with "
+                f"{column.decimal!r} as the decimal mark. If that is wrong, set data.decimal."
+            )
+        if finding.unclear_date:
+            doubt = (
+                f"Column {column.name!r}: no date tells whether the day or the month comes first in "
+                f"{finding.unclear_date!r}. Set data.day_first to true or false."
+            )
+            if strict:
+                raise UserError(doubt)
+            notes.append(doubt)
+        if finding.note:
+            notes.append(f"Column {column.name!r}: {finding.note}")
+        columns.append(column)
+    return Schema(columns=tuple(columns), notes=tuple(notes))
+
+
+def _examine(name: str, values: pa.Array, kind: Kind | None, config: ReadingConfig) -> _Finding:
+    values = values.drop_null()
+    if kind is None and len(values) and matches(values.slice(0, 1000), r"^\d{16,}$").mean() > 0.5:
+        kind = "category"  # codes with more digits than a float keeps
+    if kind in (None, "number") and plain_numbers(values) is not None:
+        return _plain_number(name, values)
+    distinct = Distinct.of(values)
+    if kind == "category":
+        return _category(name, distinct)
+    filled = Distinct.of(values.filter(~distinct.spread(matches(distinct.values, MISSING_WORDS), False)))
+    if not len(filled.values):
+        return _Finding(Column(name=name, kind=kind)) if kind else _category(name, distinct)
+
+    finding = None
+    if kind in (None, "number"):
+        finding = _number(name, filled, distinct, forced=kind is not None)
+    if finding is None and kind in (None, "time") and _fits(filled, ~np.isnan(parse_times(filled.values)), kind):
+        finding = _Finding(Column(name=name, kind="time"))
+    if finding is None and kind in (None, "date"):
+        finding = _date(name, filled, kind, config.day_first)
+    if finding is None and kind:
+        raise UserError(
+            f"data.types says that column {name!r} is a {kind}, but none of its values reads as one "
+            f"(it holds {filled.values[0].as_py()!r}). Correct data.types."
+        )
+    return finding or _category(name, distinct)
+
+
+def _fits(distinct: Distinct, readable: np.ndarray, forced: Kind | None = None) -> bool:
+    return bool(readable.any()) if forced else distinct.count(readable) >= MOST * len(distinct.codes)
+
+
+def _plain_number(name: str, values: pa.Array) -> _Finding:
+    column = Column(name=name, kind="number")
+    with_point = values.filter(pc.match_substring(values, "."))
+    if not len(with_point):
+        return _Finding(column)
+    if all(matches(part, EITHER_WAY).all() for part in (with_point.slice(0, 50), with_point)):
+        return _Finding(column, unclear_number=with_point[0].as_py(), unclear_point=True)
+    return _Finding(column, mark=".")
+
+
+def _number(name: str, filled: Distinct, whole: Distinct, *, forced: bool) -> _Finding | None:
+    if not matches(filled.values, r"\pN").any():
+        return None
+    with_unit = _NUMBER_AND_UNIT.fullmatch(filled.values[int(filled.counts.argmax())].as_py())
+    unit = with_unit[1] if with_unit and (forced or len(filled.values) > FEW_LEVELS) else ""
+    written = WrittenNumbers(filled.values, unit)
+    is_number = written.is_number
+    share = filled.count(is_number) / len(filled.codes)
+    many_numbers = is_number.sum() > FEW_LEVELS
+    few_words = (~is_number).sum() <= FEW_WORDS
+    if not (share >= 0.99 or (many_numbers and (share >= MOST or few_words)) or (forced and share > 0)):
+        if share <= 0.5:
+            return None
+        note = (
+            f"{share:.0%} of the values are numbers, but it is read as a category because of "
+            f"{filled.examples(~is_number)}. To read those as missing, set its type to number in data.types."
+        )
+        return _category(name, whole, note)
+
+    points, commas = filled.count(written.needs_point), filled.count(written.needs_comma)
+    unclear = filled.values.filter(written.either_way)
+    return _Finding(
+        Column(name=name, kind="number", unit=unit),
+        mark="," if commas > points else "." if points else None,
+        unclear_number=unclear[0].as_py() if len(unclear) else "",
+        unclear_point=bool((written.has_point & ~np.isnan(written.with_comma)).any()),
+        note=f"read as numbers, without the unit {unit!r}." if unit else "",
+    )
+
+
+def _date(name: str, filled: Distinct, forced: Kind | None, day_first: bool | None) -> _Finding | None:
+    if not (forced or _fits(filled, matches(filled.values, LOOKS_LIKE_DATE))):
+        return None
+    formats = best_formats(filled.values)
+    date_format = formats[-1] if day_first is False else formats[0]
+    if not _fits(filled, ~np.isnat(parse_dates(filled.values, date_format)), forced):
+        return None
+    unclear = filled.values[0].as_py() if len(formats) > 1 and day_first is None else ""
+    return _Finding(Column(name=name, kind="date", date_format=date_format), unclear_date=unclear)
+
+
+def _category(name: str, distinct: Distinct, note: str = "") -> _Finding:
+    commonest: dict[str, str] = {}
+    for _, spelling in sorted(zip((-distinct.counts).tolist(), distinct.values.to_pylist(), strict=True)):
+        commonest.setdefault(fold(spelling), spelling)
+    return _Finding(Column(name=name, kind="category", levels=tuple(sorted(commonest.values()))), note=note)
