@@ -149,7 +149,7 @@ def simulate(cell: Cell, test_sets: int, seed: int) -> Outcome:
                 no_gap.low <= 0 <= no_gap.high,
                 gap.high - gap.low,
                 abs(gap.mean - true_gap),
-                lead.seed_error**2 / (lead.seed_error**2 + lead.row_error**2),
+                lead.seed_share,
                 no_gap.low > 0,
                 no_gap.mean > network.seed_std,
             )

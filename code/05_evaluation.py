@@ -1,6 +1,6 @@
 """Stage 05. Does the network beat the baselines on rows that decided nothing, and by more than chance?
 
-Reads: the frozen decision of stage 04, the training and validation rows, and at last, through the ledger, the test rows.
+Reads: the frozen decision of stage 04, the training and validation rows, and, through the ledger, the test rows.
 Writes: the scores, gaps and verdict; predictions.csv; the saved model; and the evaluated rows, for stage 06.
 """
 

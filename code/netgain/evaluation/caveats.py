@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from netgain.data.parts import Part
-from netgain.data.phrases import counted, listed
+from netgain.data.phrases import listed
 from netgain.evaluation.intervals import Estimate
 from netgain.results.pipeline import SplitSummary
 from netgain.task import Task
@@ -54,7 +54,7 @@ def _too_few_units(rows: Part, resampled: str) -> Iterator[str]:
     elif n_groups and n_groups < FEW_GROUPS:
         yield f"With only {n_groups} {resampled} to resample, the intervals are wide and approximate."
     elif len(rows) < FEW_ROWS:
-        yield f"With only {counted(len(rows), 'row')} to resample, the intervals are wide and approximate."
+        yield f"With only {len(rows)} rows to resample, the intervals are wide and approximate."
 
 
 def _too_few_in_class(task: Task, rows: Part) -> Iterator[str]:

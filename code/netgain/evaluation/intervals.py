@@ -72,13 +72,18 @@ class Estimate:
         unevenness = ((shares - shares.mean()) ** 2).sum()
         return 2 / max(unevenness, 2 / (len(values) - 1))
 
+    @property
+    def variance(self) -> float:
+        return self.row_error**2 + self.seed_error**2
+
+    @property
+    def seed_share(self) -> float:
+        return self.seed_error**2 / self.variance if self.variance else 0.0
+
     def interval(self, level: float = 0.95) -> Interval:
-        rows, seeds = self.row_error**2, self.seed_error**2
-        if rows + seeds == 0:
-            return Interval(mean=self.mean, low=self.mean, high=self.mean)
-        share = rows / (rows + seeds)
-        freedom = 1 / (share**2 / self.row_freedom + (1 - share) ** 2 / max(len(self.by_seed) - 1, 1))
-        margin = student_quantile(freedom, level) * (rows + seeds) ** 0.5
+        share, seed_freedom = self.seed_share, max(len(self.by_seed) - 1, 1)
+        freedom = 1 / ((1 - share) ** 2 / self.row_freedom + share**2 / seed_freedom)
+        margin = student_quantile(freedom, level) * self.variance**0.5
         return Interval(mean=self.mean, low=self.mean - margin, high=self.mean + margin)
 
 
