@@ -95,7 +95,7 @@ def main(study: Study) -> None:
         rows=Rows(train=len(train), validation=len(validation), test=len(test)),
         split=split.summary,
         dropped=rows.data.drop,
-        findings=findings,
+        findings=tuple(findings),
         columns=columns,
         class_counts=np.bincount(train.target).tolist() if task.is_classification else (),
         numeric_target=None if task.is_classification else summarize_target(train.target),
@@ -120,7 +120,7 @@ def show(result: PipelineResult) -> None:
             f"  {task.target}: median {target.median:g}, from {target.low:g} to {target.high:g}, skew {target.skew:.1f}."
         )
     else:
-        shares = [f"{label} {n / rows.train:.1%}" for label, n in zip(task.classes, result.class_counts, strict=True)]
+        shares = [f"{label} ({n / rows.train:.1%})" for label, n in zip(task.classes, result.class_counts, strict=True)]
         say(
             f"  {task.target}: {listed(shares, 10)}."
             + f" The positive class is {task.classes[1]}." * (task.kind == "binary")

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 from netgain.task import Criterion
 
+YAML_WORDS = ("null", "yes", "no", "on", "off")  # other YAML readers would not take these for text
+
 
 def listed(items: Iterable[object], most: int = 6) -> str:
     """`a, b and c`, or `a, b and 9 more`."""
@@ -30,7 +32,7 @@ def margin_text(criterion: Criterion) -> str:
 
 def yaml_text(text: str) -> str:
     """Text as it can be pasted into config.yaml."""
-    if re.fullmatch(r"[A-Za-z_][\w./-]*", text, re.ASCII) and text.lower() != "null":
+    if re.fullmatch(r"-?[\w./][\w./%-]*", text) and text.lower() not in YAML_WORDS:
         return text
     quoted = json.dumps(text, ensure_ascii=False)
     return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in quoted)

@@ -100,7 +100,7 @@ def make_split(rows: StudyRows, *, seed: int) -> Split:
 
     def side(part: np.ndarray) -> Side:
         part = part[np.argsort(cells.index[part])]
-        return Side(cells.iloc[part], y[part], _blocks(part, groups, times))
+        return Side(cells.iloc[part], y[part], blocks(part, groups, times))
 
     summary = _summarize(config, target, given_validation)
     return Split(side(train), side(validation), side(test), target, summary)
@@ -187,7 +187,7 @@ def _hold_out_latest(positions: np.ndarray, times: np.ndarray, share: float) -> 
     return positions[times <= last_kept], positions[times > last_kept]
 
 
-def _blocks(rows: np.ndarray, groups: np.ndarray | None, times: np.ndarray | None) -> np.ndarray | None:
+def blocks(rows: np.ndarray, groups: np.ndarray | None, times: np.ndarray | None) -> np.ndarray | None:
     """What the bootstrap draws as one, numbered within the part: a group, or a stretch of time."""
     if times is not None:
         n_blocks = min(MAX_TIME_BLOCKS, round(np.sqrt(len(rows))))

@@ -127,11 +127,11 @@ def describe_columns(train: pd.DataFrame, rows: StudyRows) -> TeamColumns:
     """From the typed training rows. Without a split function, the columns are as pandas would have read them."""
     if (team := rows.team) is None:
         columns = [_describe(name, name, _as_pandas_reads(train[name]), train) for name in train.columns]
-        return TeamColumns(columns=columns, as_array=False)
+        return TeamColumns(columns=tuple(columns), as_array=False)
     own = team.frame.loc[train.index].iloc[:, :-1]
     labels = team.labels or range(own.shape[1])
     columns = [_describe(name, label, own[name], train) for name, label in zip(own.columns, labels, strict=True)]
-    return TeamColumns(columns=columns, as_array=team.labels is None)
+    return TeamColumns(columns=tuple(columns), as_array=team.labels is None)
 
 
 def _as_pandas_reads(values: pd.Series) -> pd.Series:

@@ -31,18 +31,17 @@ def check_split(rows: StudyRows, split: Split, train: Part, *, seed: int) -> lis
     rng, task = np.random.default_rng(seed), split.target.task
     dropped = split.train.cells[list(dict.fromkeys(rows.data.drop))]
     dropped = infer_schema(dropped, rows.data, strict=False).parse(dropped)[0]
-    identifiers = useless_by_kind(dropped)["identifier"]
-    telling = [name for name in dropped.columns if name not in identifiers]
-    compared = [*train.features.columns, *telling, task.target]
+    left_out = [name for name in rows.features if name not in train.features]
+    identifiers = [name for name in left_out if split.train.cells[name].nunique() > 1]
+    identifiers += useless_by_kind(dropped)["identifier"]
+    compared = [name for name in rows.cells.columns if name != rows.split.column]
 
     findings = absent_classes(split.validation.target, "validation", task)
     findings += absent_classes(split.test.target, "test", task)
     findings += copies_across_split(
         pd.concat([split.train.cells[compared], split.validation.cells[compared]]),
         split.test.cells[compared],
-        identifiers=[
-            name for name in rows.features if name not in train.features and split.train.cells[name].nunique() > 1
-        ],
+        identifiers=identifiers,
         can_regroup=rows.split.rule == "random",
         rng=rng,
     )

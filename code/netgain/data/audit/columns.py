@@ -35,7 +35,7 @@ def useless_finding(kind: str, names: list[str], *, can_keep: bool = True) -> Fi
     message = f"{listed(names)} {USELESS[kind][several]}, and {'are' if several else 'is'} left out."
     if can_keep and kind in ("identifier", "free_text"):
         message += f" To use {'one' if several else 'it'} all the same, list it under data.keep."
-    return Finding(kind=kind, columns=names, message=message)
+    return Finding(kind=kind, columns=tuple(names), message=message)
 
 
 def useless_by_kind(frame: pd.DataFrame) -> dict[str, list[str]]:
@@ -83,19 +83,21 @@ def sentinel_values(numbers: Mapping[str, np.ndarray], target: str) -> list[Find
     findings = []
     for code, rows in counts.items():
         names = sorted(rows, key=lambda name: (name != target, -rows[name]))
-        places = listed((f"{'the target ' * (name == target)}{name} ({rows[name]:,})" for name in names), 3)
+        places = listed(
+            (f"{'the target ' * (name == target)}{name} ({counted(rows[name], 'row')})" for name in names), 3
+        )
         fix = f"data.missing: [{code:.0f}], which applies to every column"
         if len(names) == 1:
             fix = f"data.missing_in: {{{yaml_text(names[0])}: [{code:.0f}]}}"
             places = f"{counted(rows[names[0]], 'training row')} of {'the target ' * (target in rows)}{names[0]}"
         else:
-            places = f"training rows of {len(names):,} columns: {places}"
+            places = f"{len(names):,} columns of the training rows: {places}"
         message = (
             f"The value {code:.0f} stands apart from all others in {places}. It may be a code for "
             f"{'a capped or unknown' if code > 0 else 'an unknown'} value, yet counts as a number. If it means missing, "
             f"set {fix}."
         )
-        findings.append(Finding(kind="sentinel", columns=names, message=message, limits_result=target in rows))
+        findings.append(Finding(kind="sentinel", columns=tuple(names), message=message, limits_result=target in rows))
     return findings
 
 

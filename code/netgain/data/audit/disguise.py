@@ -124,4 +124,4 @@ def strong_columns(columns: Sequence[ColumnSummary], target: str) -> list[Findin
         f"{listed(names)} {claim} of the variation of {target} in the training rows. Check that "
         f"{'it is' if len(strong) == 1 else 'they are'} known at the time of a prediction."
     )
-    return [Finding(kind="strong_column", columns=names, message=message)]
+    return [Finding(kind="strong_column", columns=tuple(names), message=message)]

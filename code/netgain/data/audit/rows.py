@@ -7,43 +7,52 @@ import pandas as pd
 
 from netgain.data.columns.text import counted
 from netgain.data.eda import as_numbers, column_kind
-from netgain.data.phrases import listed, margin_text, share, yaml_list, yaml_text
+from netgain.data.phrases import listed, margin_text, share, yaml_text
 from netgain.results.pipeline import Finding
 from netgain.task import METRICS, Criterion, Task
 
 TIME_NAME = re.compile(r"(?i)(^|[\W_])(year|yr|date|datetime|time|timestamp|week|day)($|[\W_])")
 MIN_TIMES = 5
 WORTH_A_LIMITATION = 0.01  # of the test rows
+MANY_COPIES = 0.1
 
 
 def copies_across_split(
     train: pd.DataFrame, test: pd.DataFrame, *, identifiers: list[str], can_regroup: bool, rng: np.random.Generator
 ) -> list[Finding]:
-    """Test rows that equal a training row, if they are more than columns with few values would give by chance."""
+    """Test rows that repeat an earlier row. A few that differ in their identifier are just different cases."""
+    copies = _count_copies(train.drop(columns=identifiers), test.drop(columns=identifiers), rng)
+    if identifiers and 0 < copies < MANY_COPIES * len(test):
+        copies, identifiers = _count_copies(train, test, rng), []
+    if not copies:
+        return []
+    message = (
+        f"{copies:,} of the {len(test):,} test rows ({share(copies, len(test))}) repeat{'s' * (copies == 1)} a training "
+        f"or validation row{f', apart from {listed(identifiers)}' if identifiers else ''}. Different cases can look "
+        "alike, but where one was recorded twice, a model scores by remembering it. "
+    )
+    if can_regroup:
+        also = f", with {listed(identifiers)} under data.drop," if identifiers else ""
+        message += f"Setting split.duplicates: together{also} would keep equal rows on one side."
+    else:
+        message += "Removing the copies before the split would avoid that."
+    return [Finding(kind="duplicates", message=message, limits_result=copies >= WORTH_A_LIMITATION * len(test))]
+
+
+def _count_copies(train: pd.DataFrame, test: pd.DataFrame, rng: np.random.Generator) -> int:
+    """None are counted if shuffling each column leaves half as many: columns with few values repeat by chance."""
     seen = np.zeros(len(train), np.uint64)
     real, by_chance = np.zeros((2, len(test)), np.uint64)
-    for name in train.columns:
+    for position, name in enumerate(train.columns, start=1):
         codes = pd.factorize(pd.concat([train[name], test[name]]))[0]
         hashes = rng.integers(2**64, size=codes.max() + 2, dtype=np.uint64)[codes]  # a row's hash is their sum
         seen += hashes[: len(train)]
         real += hashes[len(train) :]
         by_chance += rng.permutation(hashes[len(train) :])
-        if not pd.Index(real).isin(seen).any():
-            return []
+        if position % 4 == 0 and not pd.Index(real).isin(seen).any():  # spares most of a wide table
+            return 0
     copies, expected = (int(pd.Index(rows).isin(seen).sum()) for rows in (real, by_chance))
-    if copies <= 2 * expected:
-        return []
-    message = (
-        f"{copies:,} of the {len(test):,} test rows ({share(copies, len(test))}) "
-        f"{'has' if copies == 1 else 'have'} the same features and target as a training or validation row. "
-        "Where that is one case recorded twice, a model scores by remembering it. "
-    )
-    if can_regroup:
-        also = f", with {yaml_list(identifiers)} under data.drop," if identifiers else ""
-        message += f"split.duplicates: together{also} would keep equal rows on one side."
-    else:
-        message += "Removing the copies before the split would avoid that."
-    return [Finding(kind="duplicates", message=message, limits_result=copies >= WORTH_A_LIMITATION * len(test))]
+    return copies if copies > 2 * expected else 0
 
 
 def time_order(

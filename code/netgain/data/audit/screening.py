@@ -15,6 +15,10 @@ from netgain.results.pipeline import Finding
 class DisguisedTarget(UserError):
     """The run stops until the config drops or keeps the columns."""
 
+    def __init__(self, message: str, columns: list[str]) -> None:
+        super().__init__(message)
+        self.columns = columns
+
 
 def screen_columns(
     train: pd.DataFrame, y: np.ndarray, config: DataConfig, transformer: TeamTransformer | None = None
@@ -35,13 +39,13 @@ def screen_columns(
                 f"The team's transformer uses what looks like a row identifier: {listed(used)}. If its values follow "
                 "the target, the scores are too good. data.drop would leave it out."
             )
-            findings.append(Finding(kind="identifier_used", columns=used, message=message, limits_result=True))
+            findings.append(Finding(kind="identifier_used", columns=tuple(used), message=message, limits_result=True))
 
     stops = []
     for disguise in find_disguises(train.drop(columns=list(left_out)), y, config.target):
         if unused := [name for name in disguise.columns if transformer and not transformer.uses(name, train)]:
             message = f"{disguise.evidence} The team's transformer leaves out {listed(unused)}."
-            findings.append(Finding(kind="unused", columns=unused, message=message))
+            findings.append(Finding(kind="unused", columns=tuple(unused), message=message))
             left_out.update(unused)
         elif set(disguise.columns) <= set(config.keep):
             message = (
@@ -53,7 +57,7 @@ def screen_columns(
         else:
             stops.append(disguise)
     if stops:
-        raise DisguisedTarget(stop_message(stops, config))
+        raise DisguisedTarget(stop_message(stops, config), [name for stop in stops for name in stop.columns])
 
     kept = [name for name in train.columns if name not in left_out]
     if not kept:
