@@ -64,8 +64,8 @@ def main(study: Study) -> None:
         *reading_findings(rows, split, schema, every_column.notes),
         *left_out,
         *check_values(train, split),
-        *strong_columns(columns, task.target),
-        *check_split(rows, split, train, seed=config.seed),
+        *strong_columns(train, columns, task),
+        *check_split(rows, split, train, test, seed=config.seed),
         *small_test(len(test), train.target, task, criterion),
     ]
 

@@ -126,7 +126,10 @@ def load_transformer(root: Path, reference: str, folder: Path) -> TeamTransforme
 def describe_columns(train: pd.DataFrame, rows: StudyRows) -> TeamColumns:
     """From the typed training rows. Without a split function, the columns are as pandas would have read them."""
     if (team := rows.team) is None:
-        columns = [_describe(name, name, _as_pandas_reads(train[name]), train) for name in train.columns]
+        own = pd.DataFrame({name: _as_pandas_reads(values) for name, values in train.items()})
+        if (group := rows.split.group) and group not in rows.data.drop:  # no feature, but their code may name it
+            own[group] = 0
+        columns = [_describe(name, name, own[name], train) for name in rows.cells.columns if name in own]
         return TeamColumns(columns=tuple(columns), as_array=False)
     own = team.frame.loc[train.index].iloc[:, :-1]
     labels = team.labels or range(own.shape[1])

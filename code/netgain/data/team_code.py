@@ -1,6 +1,7 @@
 """Running the team's own Python as it would run in their hands, and saying clearly when it fails."""
 
 import importlib.util
+import inspect
 import os
 import sys
 import traceback
@@ -62,7 +63,16 @@ class TeamCode:
                 f"{self.label}: the file has no {self.name}. It defines: {', '.join(own) or 'no function'}."
             )
         named = getattr(module, self.name)
-        return named() if callable(named) else named
+        if not callable(named):
+            return named
+        try:
+            inspect.signature(named).bind()
+        except TypeError as error:
+            raise UserError(
+                f"{self.label} is called with no arguments ({error}). Give them defaults, or add a function that "
+                "calls it and name that one."
+            ) from None
+        return named()
 
     @contextmanager
     def _as_a_script(self) -> Iterator[None]:

@@ -26,11 +26,11 @@ def check_values(train: Part, split: Split) -> list[Finding]:
     return sentinel_values(numbers, target)
 
 
-def check_split(rows: StudyRows, split: Split, train: Part, *, seed: int) -> list[Finding]:
+def check_split(rows: StudyRows, split: Split, train: Part, test: Part, *, seed: int) -> list[Finding]:
     """A dropped column still tells when a row was recorded, and whether two rows are the same case."""
     rng, task = np.random.default_rng(seed), split.target.task
-    dropped = split.train.cells[list(dict.fromkeys(rows.data.drop))]
-    dropped = infer_schema(dropped, rows.data, strict=False).parse(dropped)[0]
+    schema = infer_schema(split.train.cells[list(dict.fromkeys(rows.data.drop))], rows.data, strict=False)
+    dropped = split.train.parse(schema).features
     left_out = [name for name in rows.features if name not in train.features]
     identifiers = [name for name in left_out if split.train.cells[name].nunique() > 1]
     identifiers += useless_by_kind(dropped)["identifier"]
@@ -47,13 +47,7 @@ def check_split(rows: StudyRows, split: Split, train: Part, *, seed: int) -> lis
     )
     if rows.split.rule == "random":
         findings += repeated_entities(train.features)
-    if rows.split.time is None and rows.split.group is None and (rows.given is None or _interleaved(split)):
-        columns = pd.concat([train.features, dropped], axis="columns")
-        findings += time_order(columns, train.target, task, can_resplit=rows.given is None, rng=rng)
+    if rows.split.time is None and rows.split.group is None:
+        in_train, in_test = train.features.join(dropped), test.features.join(split.test.parse(schema).features)
+        findings += time_order(in_train, in_test, train.target, task, can_resplit=rows.given is None, rng=rng)
     return findings
-
-
-def _interleaved(split: Split) -> bool:
-    """Whether the test rows are scattered through the file, as a team's own random split leaves them."""
-    is_test = (split.parts == "test").to_numpy()
-    return bool(np.count_nonzero(np.diff(is_test)) > is_test.sum() / 2)

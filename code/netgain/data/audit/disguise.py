@@ -8,8 +8,10 @@ import pandas as pd
 
 from netgain.config.data import DataConfig
 from netgain.data.eda import as_numbers, column_kind
-from netgain.data.phrases import listed, share, yaml_list
+from netgain.data.parts import Part
+from netgain.data.phrases import listed, yaml_list
 from netgain.results.pipeline import ColumnSummary, Finding
+from netgain.task import Task
 
 MIN_ROWS = 20
 MIN_ROWS_FOR_CLASSES = 100  # a few dozen rows of small codes can match a class by a linear rule, and honestly so
@@ -100,11 +102,8 @@ def _linear_terms(frame: pd.DataFrame, y: np.ndarray) -> tuple[str, ...]:
     # A trace of ridge, as columns may be copies of each other.
     weights = np.linalg.solve(x.T @ x + 1e-9 * len(y) * np.eye(len(names)), x.T @ y)
     # The median guards against a few huge rows, which would make any fit through them look exact.
-    errors = np.abs(y - x @ weights)
-    if (
-        errors.std() > LINEAR_TOLERANCE
-        or np.median(errors) > 10 * LINEAR_TOLERANCE * np.median(np.abs(y - np.median(y))) + 1e-6
-    ):
+    errors, deviations = np.abs(y - x @ weights), np.abs(y - np.median(y))
+    if errors.std() > LINEAR_TOLERANCE or np.median(errors) > 0.01 * np.median(deviations[deviations > 0]):
         return ()
     return tuple(names[np.abs(weights) > 10 * errors.max() + 1e-6])
 
@@ -113,15 +112,33 @@ def _standardized(values: np.ndarray) -> np.ndarray:
     return (values - values.mean(axis=0)) / values.std(axis=0)
 
 
-def strong_columns(columns: Sequence[ColumnSummary], target: str) -> list[Finding]:
-    strong = [column for column in columns if column.strength >= STRONG]
-    if not strong:
-        return []
-    names = [column.name for column in strong]
-    amount = share(strong[-1].strength, 1)
-    claim = f"alone accounts for {amount}" if len(strong) == 1 else f"each account for {amount} or more"
-    message = (
-        f"{listed(names)} {claim} of the variation of {target} in the training rows. Check that "
-        f"{'it is' if len(strong) == 1 else 'they are'} known at the time of a prediction."
-    )
-    return [Finding(kind="strong_column", columns=tuple(names), message=message)]
+def strong_columns(train: Part, columns: Sequence[ColumnSummary], task: Task) -> list[Finding]:
+    """A note at most: some measurements really do settle the target."""
+    candidates = [column for column in columns if column.strength >= STRONG / 2]
+    separating = [column.name for column in candidates if _separates(train.features[column.name], train.target, task)]
+    strong = [column for column in candidates if column.strength >= STRONG and column.name not in separating]
+    findings = []
+    if separating:
+        message = (
+            f"Cutting {'any one of ' * (len(separating) > 1)}{listed(separating)} into ranges gives {task.target} "
+            "without error in the training rows. Check that the target was not made that way."
+        )
+        findings.append(Finding(kind="strong_column", columns=tuple(separating), message=message, limits_result=True))
+    if strong:
+        names, percent = tuple(column.name for column in strong), int(100 * strong[-1].strength)
+        claim = "alone accounts" if len(names) == 1 else "each account"
+        message = (
+            f"{listed(names)} {claim} for {percent}% of the variation of {task.target} in the training rows"
+            f"{', or more' * (len(names) > 1 and percent < 100)}. Check that "
+            f"{'it is' if len(names) == 1 else 'they are'} known at the time of a prediction."
+        )
+        findings.append(Finding(kind="strong_column", columns=names, message=message))
+    return findings
+
+
+def _separates(column: pd.Series, y: np.ndarray, task: Task) -> bool:
+    """Whether the classes' ranges of a number do not overlap."""
+    if not task.is_classification or column_kind(column) != "number" or column.hasnans:
+        return False
+    ranges = column.groupby(y).agg(["min", "max"]).sort_values("min").to_numpy()
+    return bool((ranges[1:, 0] > ranges[:-1, 1]).all())

@@ -56,15 +56,17 @@ def _count_copies(train: pd.DataFrame, test: pd.DataFrame, rng: np.random.Genera
 
 
 def time_order(
-    train: pd.DataFrame, y: np.ndarray, task: Task, *, can_resplit: bool, rng: np.random.Generator
+    train: pd.DataFrame, test: pd.DataFrame, y: np.ndarray, task: Task, *, can_resplit: bool, rng: np.random.Generator
 ) -> list[Finding]:
-    """Under a random split: rows that the file lists by time, or that resemble their neighbours in time."""
+    """Test rows from the training rows' period, if the file is in time order or neighbours in time are alike."""
     dates = [name for name in train.columns if column_kind(train[name]) == "date"]
     numbers = [name for name in train.columns if column_kind(train[name]) == "number" and TIME_NAME.search(name)]
     for name in (*dates, *numbers):
         times = as_numbers(train[name])
         present = ~np.isnan(times)
         if len(np.unique(times[present])) < MIN_TIMES:
+            continue
+        if test[name].between(train[name].min(), train[name].max()).mean() < 0.75:
             continue
         if _is_sorted(times[present], tolerance=0.1 if name in dates else 0):
             evidence = f"The file lists its rows in order of {name}"
@@ -73,9 +75,9 @@ def time_order(
         else:
             continue
         message = (
-            f"{evidence}, but the split is random, so the models learn from rows just before and after those that they "
-            f"are tested on. The scores may overstate how well they predict later rows; split.time: {yaml_text(name)}"
-            f"{'' if can_resplit else ', in place of the given split,'} would test on the latest ones."
+            f"{evidence}, but the split mixes early and late rows, so the models learn from rows just before and after "
+            "those that they are tested on. The scores may overstate how well they predict later rows; split.time: "
+            f"{yaml_text(name)}{'' if can_resplit else ', in place of the given split,'} would test on the latest ones."
         )
         return [Finding(kind="time_order", columns=(name,), message=message, limits_result=True)]
     return []

@@ -1,0 +1,80 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from netgain.commands import init as command
+from netgain.config.loading import load_study
+from netgain.data.study_rows import read_rows
+from netgain.errors import UserError
+from netgain.report.notes import read_notes
+
+
+@pytest.fixture(autouse=True)
+def table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(100, size=(80, 3)), columns=["a", "b", "c"])
+    frame = frame.assign(total=frame.a + frame.b, label=rng.choice(["no", "yes"], 80))
+    frame.to_csv("my table.csv", index=False)
+    return frame
+
+
+def test_the_study_loads_from_its_own_folder_with_every_override():
+    overrides = ["data.drop=[a, total]", "data.labels={no: stays}", "seed=7", "workers=1", "training.optimizer=sgd"]
+    command.init("my table.csv", "Label", Path("studies/new"), overrides)
+    study = load_study(Path("studies/new"))
+    config = study.config
+    assert Path("studies/new/config.yaml").read_text().startswith("format: 1\n")
+    assert (config.data.path, config.data.target, config.data.task) == ("../../my table.csv", "label", "classification")
+    assert (config.data.labels, config.seed, config.workers, config.training.optimizer) == (
+        {"no": "stays"},
+        7,
+        1,
+        "sgd",
+    )
+    assert read_rows(study.root, config).features == ["b", "c"]
+    assert "margin" not in config.goal.model_fields_set
+    assert config.report.table == read_notes(study.notes_path).table == "my table.csv"
+
+
+@pytest.mark.parametrize(
+    "name", ["no", "null", "~", "a: b # c", "[x]", "\"q'\\", "1e3", "- x", "Março 😀", "a\nb", "*x"]
+)
+def test_any_target_name_survives_yaml(table, name):
+    table.rename(columns={"label": name}).to_csv("t.csv", index=False)
+    command.init("t.csv", name, Path())
+    assert load_study(Path()).config.data.target == name
+
+
+def test_a_disguised_target_is_named_at_once_and_left_to_the_user(capsys):
+    command.init("my table.csv", "total", Path())
+    assert "exact linear function of a and b" in capsys.readouterr().out
+    assert "# drop: [a, b]" in Path("config.yaml").read_text()
+
+
+def test_the_margin_is_asked_on_a_terminal_until_it_is_valid(monkeypatch):
+    answers = iter(["lots", "5%"])
+    monkeypatch.setattr(command, "is_interactive", lambda: True)
+    monkeypatch.setattr("builtins.input", lambda prompt: next(answers))
+    command.init("my table.csv", "label", Path())
+    assert load_study(Path()).config.goal.margin == "5%"
+
+
+def test_nothing_is_overwritten():
+    notes = Path("docs/projects/notes.md")
+    notes.parent.mkdir(parents=True)
+    notes.write_text("mine")
+    command.init("my table.csv", "label", Path())
+    before = Path("config.yaml").read_text()
+    with pytest.raises(UserError, match="overwrites nothing"):
+        command.init("my table.csv", "c", Path())
+    assert (notes.read_text(), Path("config.yaml").read_text()) == ("mine", before)
+
+
+@pytest.mark.parametrize(("target", "overrides"), [("lable", []), ("label", ["goal.metric=mae"]), ("label", ["sed=1"])])
+def test_nothing_is_written_on_an_error(target, overrides):
+    with pytest.raises(UserError):
+        command.init("my table.csv", target, Path("study"), overrides)
+    assert not Path("study").exists()
