@@ -26,3 +26,7 @@ class Family:
     build: Callable[..., Model]  # build(task, seed, **options)
     grid: Callable[[Task], Sequence[Mapping[str, Setting]]]  # the options that a small search tries, likeliest first
     kinds: tuple[Kind, ...] = ("binary", "multiclass", "regression")
+    # The losses or class weights that suit a task and a metric, as options; the search settles these first.
+    objectives: Callable[[Task, str], Sequence[Mapping[str, Setting]]] = lambda task, metric: ({},)
+    takes_blocks: bool = False  # whether `build` also wants `one_hot`, the column ranges of the one-hot blocks
+    penalizes_inputs: bool = False  # its best options depend on the encoding, so each encoding is searched in full

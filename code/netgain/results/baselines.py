@@ -12,6 +12,8 @@ class BaselineSettings(Record):
     encoding: str
     log_target: bool = False
     options: dict[str, Setting] = {}
+    # Multiclass: each probability is divided by its class's share to this power, which favours the rare classes.
+    balance: float = 0
 
 
 class BaselineTrial(Record):
@@ -31,6 +33,7 @@ class Baseline(BaselineTrial):
 
 class BaselinesResult(StageResult):
     stage = "01"
+    rows: int  # the training rows that the trials used; each winner is fitted on all of them
     trials: tuple[BaselineTrial, ...]
     baselines: tuple[Baseline, ...]  # simplest first: dummy, linear, then the others
     plain_linear: BaselineTrial  # the best linear model on the plain encoding
