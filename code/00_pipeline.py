@@ -64,7 +64,7 @@ def main(study: Study) -> None:
         *reading_findings(rows, split, schema, every_column.notes),
         *left_out,
         *check_values(train, split),
-        *strong_columns(train, columns, task),
+        *strong_columns(train, columns, task, rows.data.keep),
         *check_split(rows, split, train, test, seed=config.seed),
         *small_test(len(test), train.target, task, criterion),
     ]
@@ -110,21 +110,15 @@ def main(study: Study) -> None:
 
 def show(result: PipelineResult) -> None:
     task, rows, criterion = result.task, result.rows, result.criterion
-    say(
-        f"  {result.identity.name}: {rows.train:,} training, {rows.validation:,} validation and {rows.test:,} test rows."
-    )
+    say(f"  {result.identity.name}: {rows.train:,} training, {rows.validation:,} validation, {rows.test:,} test rows.")
     if result.task_reason:
         say(f"  {result.task_reason}")
-    if target := result.numeric_target:
-        say(
-            f"  {task.target}: median {target.median:g}, from {target.low:g} to {target.high:g}, skew {target.skew:.1f}."
-        )
+    if y := result.numeric_target:
+        say(f"  {task.target}: median {y.median:g}, from {y.low:g} to {y.high:g}, skew {y.skew:.1f}.")
     else:
         shares = [f"{label} ({n / rows.train:.1%})" for label, n in zip(task.classes, result.class_counts, strict=True)]
-        say(
-            f"  {task.target}: {listed(shares, 10)}."
-            + f" The positive class is {task.classes[1]}." * (task.kind == "binary")
-        )
+        positive = f" The positive class is {task.classes[1]}." if task.kind == "binary" else ""
+        say(f"  {task.target}: {listed(shares, 10)}.{positive}")
     say(f"  Columns for the models: {len(result.columns):,}. The strongest alone:")
     say_table(
         ("column", "type", "missing", "strength"),
@@ -132,6 +126,5 @@ def show(result: PipelineResult) -> None:
     )
     for finding in result.findings:
         say(f"  Note: {finding.message}")
-    say(
-        f"  Success: {METRICS[criterion.metric].label} at least {margin_text(criterion)} better than the best baseline's."
-    )
+    metric = METRICS[criterion.metric].label
+    say(f"  Success: the network's {metric} beats the best baseline's by at least {margin_text(criterion)}.")

@@ -71,6 +71,10 @@ def test_time_puts_later_rows_in_later_parts_and_never_cuts_a_tie(tmp_path, seed
     assert (spans["max"].to_numpy()[:-1] < spans["min"].to_numpy()[1:]).all()
 
 
+def test_rows_without_a_time_are_left_out_of_a_split_by_time(tmp_path):
+    assert split_of(tmp_path, table().assign(t=[None, *range(119)]), time="t").parts.index[0] == 1
+
+
 def test_equal_rows_can_be_kept_together(tmp_path):
     frame = pd.concat([table(60)] * 2, ignore_index=True)
     assert (split_of(tmp_path, frame, duplicates="together").parts.groupby(frame.x).nunique() == 1).all()
@@ -110,8 +114,10 @@ def test_a_competitions_test_file_is_sent_to_predict(tmp_path):
         (table().assign(s="dev"), {"column": "s"}, "it says dev"),
         (table().assign(s="train"), {"column": "s"}, "test part has 0 rows"),
         (table().assign(t="soon"), {"time": "t"}, "dates or numbers"),
-        (table().assign(t=[None, *range(119)]), {"time": "t"}, "none in 1 row"),
+        (table().assign(t=["later", *range(119)]), {"time": "t"}, "in 1 row, where it says later"),
         (table().assign(y=["a"] * 117 + ["b"] * 3), {"validation": 0.1}, "class b .* out of its validation part"),
+        (table().assign(y=[0] * 117 + [0.5, 1.5, 2.5], t=range(120)), {"time": "t"}, "has one value only"),
+        (table().assign(y=[0] * 90 + [*range(30)], t=range(120)), {"time": "t"}, "is 0 in all 77 training rows"),
         (table(), {"group": "y"}, "names the target"),
     ],
 )

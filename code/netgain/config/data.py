@@ -38,8 +38,6 @@ class DataConfig(ReadingConfig):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.target in self.drop:
-            raise ValueError(f"data.drop names the target, {self.target!r}. Remove it from that list")
         if both := [name for name in self.drop if name in self.keep]:
             raise ValueError(f"data.drop and data.keep both name {both[0]!r}. Remove it from one of them")
         if self.task == "regression" and (self.bins or self.positive is not None):

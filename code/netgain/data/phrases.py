@@ -1,6 +1,5 @@
 """Small pieces of the sentences that stage 00 writes."""
 
-import difflib
 import json
 import re
 from collections.abc import Iterable
@@ -40,9 +39,3 @@ def yaml_text(text: str) -> str:
 
 def yaml_list(texts: Iterable[str]) -> str:
     return f"[{', '.join(map(yaml_text, texts))}]"
-
-
-def nearest(text: str, choices: Iterable[str]) -> str | None:
-    by_lower_case = {choice.lower(): choice for choice in choices}
-    matches = difflib.get_close_matches(text.lower(), by_lower_case, n=1)
-    return by_lower_case[matches[0]] if matches else None

@@ -96,7 +96,7 @@ def make_split(rows: StudyRows, *, seed: int) -> Split:
         )
     positions = {"train": train, "validation": validation, "test": test}
     _require_sizes(positions, config)
-    _require_classes({name: y[part] for name, part in positions.items()}, target)
+    _require_variety({name: y[part] for name, part in positions.items()}, target)
 
     def side(part: np.ndarray) -> Side:
         part = part[np.argsort(cells.index[part])]
@@ -147,13 +147,14 @@ def read_times(cells: pd.DataFrame, column: str, config: DataConfig) -> np.ndarr
     times = _typed(cells, column, config)
     if isinstance(times.dtype, pd.CategoricalDtype):
         raise UserError(
-            f"split.time needs dates or numbers, but {column} holds text such as {listed(times.dropna().unique()[:2])}. "
+            f"split.time needs dates or numbers, but {column} holds text: {listed(times.dropna().unique(), 2)}. "
             "Name another column, or give its type under data.types."
         )
     if times.hasnans:
         raise UserError(
-            f"split.time needs a time in every row, but {column} has none in {counted(int(times.isna().sum()), 'row')}, "
-            f"the first being row {times.isna().idxmax()} (from 0). Fill or remove them, or name another column."
+            f"split.time cannot read {column} in {counted(int(times.isna().sum()), 'row')}, where it says "
+            f"{listed(cells[column][times.isna()].fillna('nothing').unique(), 3)}. Correct that, or list it under "
+            "data.missing to leave those rows out."
         )
     return pd.factorize(times, sort=True)[0]
 
@@ -208,17 +209,23 @@ def _require_sizes(positions: dict[str, np.ndarray], config: SplitConfig) -> Non
         _require_rows(len(rows), MIN_ROWS[name], f"the split's {name} part has", fix)
 
 
-def _require_classes(targets: dict[str, np.ndarray], target: Target) -> None:
+def _require_variety(targets: dict[str, np.ndarray], target: Target) -> None:
     """Training needs every class, and a score needs two."""
     classes = target.task.classes
+    if not classes and np.ptp(targets["train"]) == 0:
+        raise UserError(
+            f"The target {target.task.target} is {targets['train'][0]:g} in all {len(targets['train']):,} training "
+            "rows, so there is nothing to learn. Bring more rows with other values, or change the split."
+        )
     counts = {name: np.bincount(y, minlength=len(classes)) for name, y in targets.items() if classes}
     for name, in_part in counts.items():
         if np.count_nonzero(in_part) < (len(classes) if name == "train" else 2):
             absent = int(in_part.argmin())
+            merge = ", or merge it into another class with data.labels" if len(classes) > 2 else ""
             spread = listed(f"{counts[part][absent]:,} in {part}" for part in counts)
             raise UserError(
                 f"The split leaves class {classes[absent]} of {target.task.target} out of its {name} part: it has "
-                f"{spread}. Bring more rows of it, merge it into another with data.labels, or change the split."
+                f"{spread}. Bring more rows of it, or change the split's shares{merge}."
             )
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from netgain.config.data import DataConfig, SplitConfig
 from netgain.config.schema import Config
 from netgain.data.columns import find_column, match_column
+from netgain.data.columns.text import counted
 from netgain.data.phrases import listed, yaml_list
 from netgain.data.reading import Table, read_table, table_from_frame
 from netgain.data.target import labelled_rows
@@ -50,6 +51,9 @@ def read_rows(root: Path, config: Config) -> StudyRows:
         raise UserError(f"{rows.name} has no column left to predict {rows.data.target} from. Check data.drop.")
 
     cells, notes = labelled_rows(rows.cells, rows.data, is_test=None if rows.given is None else rows.given == "test")
+    if (time := rows.split.time) is not None and (undated := cells[time].isna()).any():
+        notes.append(f"Left out before the split by time: {counted(int(undated.sum()), 'row')} with no {time}.")
+        cells = cells[~undated]
     given = None if rows.given is None else rows.given.loc[cells.index]
     return replace(rows, cells=cells, notes=(*rows.notes, *notes), given=given)
 
@@ -60,9 +64,9 @@ def _from_table(table: Table, config: Config) -> StudyRows:
     drop = tuple(find_column(names, name, key="data.drop") for name in data.drop)
     keep = tuple(find_column(names, name, key="data.keep") for name in data.keep)
     by_rule = {rule: find_column(names, name, key=f"split.{rule}") for rule, name in config.split.columns.items()}
-    for rule, name in by_rule.items():
+    for key, name in [*(("data.drop", name) for name in drop), *((f"split.{k}", name) for k, name in by_rule.items())]:
         if name == target:
-            raise UserError(f"split.{rule} names the target, {name}. Name another column.")
+            raise UserError(f"{key} names the target, {name}. Name another column.")
     data = data.model_copy(update={"target": target, "drop": drop, "keep": keep})
     return StudyRows(table.name, table.digest, table.cells, table.notes, data, config.split.model_copy(update=by_rule))
 

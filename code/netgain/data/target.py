@@ -11,13 +11,14 @@ import pandas as pd
 from netgain.config.data import DataConfig
 from netgain.data.columns import Schema, fold, infer_schema
 from netgain.data.columns.text import MISSING_WORDS, counted
-from netgain.data.phrases import listed, nearest, yaml_text
+from netgain.data.phrases import listed, yaml_text
 from netgain.data.task_inference import infer_task
 from netgain.errors import UserError
 from netgain.task import Task
 
 MIN_CLASS_ROWS = 3  # one each for training, validation and test
 MAX_CLASSES = 200
+PUNCTUATION = " .,;'\""
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class Target:
     def notes(self) -> list[str]:
         """Doubts about how the target was read."""
         return list(self.schema.notes) + [
-            f'{label} counts as a class of {self.task.target}. If it means missing, set data.labels: {{{yaml_text(label)}: ""}}.'
+            f"{label} counts as a class of {self.task.target}. If it means missing, set data.labels: "
+            f'{{{yaml_text(label)}: ""}}.'
             for label in self.task.classes
             if re.match(MISSING_WORDS, label) and fold(label) not in ("none", "-")
         ]
@@ -49,7 +51,7 @@ class Target:
             return keys.to_numpy(float)
         y = pd.Index(self.keys).get_indexer(pd.Index(keys))
         if (y < 0).any():
-            raise UserError(_unknown_labels(labels[y < 0], self.task))
+            raise UserError(_unknown_labels(labels[y < 0], self.task, self.config.labels))
         return y.astype(np.int64)
 
     def numbers(self, cells: pd.DataFrame) -> np.ndarray:
@@ -179,8 +181,9 @@ def _check_classes(classes: pd.DataFrame, config: DataConfig, is_numeric: bool) 
     as_quantity = " If it is a quantity, set data.task: regression, or cut it with data.bins." if is_numeric else ""
     if len(classes) > min(MAX_CLASSES, max(10, rows / MIN_CLASS_ROWS)):
         raise UserError(
-            f"The target {target} has {len(classes):,} different values in {rows:,} rows ({listed(classes['label'], 3)}), "
-            f"too many to be classes. Check data.target, or merge them with data.labels.{as_quantity}"
+            f"The target {target} has {len(classes):,} different values in {rows:,} rows "
+            f"({listed(classes['label'], 3)}), too many to be classes. Check data.target, or merge them with "
+            f"data.labels.{as_quantity}"
         )
     small = classes[classes["rows"] < MIN_CLASS_ROWS]
     if len(small):
@@ -188,8 +191,8 @@ def _check_classes(classes: pd.DataFrame, config: DataConfig, is_numeric: bool) 
         mapping = ", ".join(f'{yaml_text(label)}: ""' for label in small["label"])
         leave_out = f", or leave them out with data.labels: {{{mapping}}}" if len(classes) - len(small) > 1 else ""
         raise UserError(
-            f"In the target {target}, {sizes} of {rows:,}, and a class needs {MIN_CLASS_ROWS} to be split into training, "
-            f"validation and test rows. Add rows{leave_out}.{as_quantity}"
+            f"In the target {target}, {sizes} of {rows:,}, and a class needs {MIN_CLASS_ROWS} to be split into "
+            f"training, validation and test rows. Add rows{leave_out}.{as_quantity}"
         )
     if len(classes) > 2 and config.positive is not None:
         raise UserError(
@@ -219,12 +222,15 @@ def _positive(classes: pd.DataFrame, config: DataConfig) -> int:
     )
 
 
-def _unknown_labels(labels: pd.Series, task: Task) -> str:
+def _unknown_labels(labels: pd.Series, task: Task, renamed: dict[str, str]) -> str:
+    """Only stray punctuation is guessed at: a merely similar label may be another class."""
     counts = labels.value_counts()
-    mapping = ", ".join(f"{yaml_text(old)}: {yaml_text(nearest(old, task.classes) or '')}" for old in counts.index[:20])
+    by_core = {fold(label).strip(PUNCTUATION): label for label in task.classes}
+    renamed = renamed | {old: by_core.get(fold(old).strip(PUNCTUATION), "") for old in counts.index[:20]}
+    mapping = ", ".join(f"{yaml_text(old)}: {yaml_text(new)}" for old, new in renamed.items())
     found = listed(f"{yaml_text(str(label))} ({counted(rows, 'row')})" for label, rows in counts.items())
     return (
         f"The test rows' labels differ from the training rows': {task.target} has {found} there, but its classes are "
-        f'{listed(map(yaml_text, task.classes))}. Map them under data: in the config, where "" leaves a label\'s rows '
-        f"out:\n  labels: {{{mapping}}}"
+        f'{listed(map(yaml_text, task.classes))}. Map them under data: in the config, each to its class or to "" to '
+        f"leave its rows out:\n  labels: {{{mapping}}}"
     )

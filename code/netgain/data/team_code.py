@@ -34,7 +34,8 @@ class TeamCode:
     def call(self) -> Any:
         """Import the module and call the function, from the first folder in which its relative paths are found."""
         failures = []
-        for self.working_folder in self.folders:
+        for folder in self.folders:
+            self.working_folder = folder
             try:
                 return self.run(self._import_and_call)
             except UserError as error:

@@ -94,8 +94,8 @@ def sentinel_values(numbers: Mapping[str, np.ndarray], target: str) -> list[Find
             places = f"{len(names):,} columns of the training rows: {places}"
         message = (
             f"The value {code:.0f} stands apart from all others in {places}. It may be a code for "
-            f"{'a capped or unknown' if code > 0 else 'an unknown'} value, yet counts as a number. If it means missing, "
-            f"set {fix}."
+            f"{'a capped or unknown' if code > 0 else 'an unknown'} value, yet counts as a number. If it means "
+            f"missing, set {fix}."
         )
         findings.append(Finding(kind="sentinel", columns=tuple(names), message=message, limits_result=target in rows))
     return findings
@@ -121,11 +121,11 @@ def repeated_entities(frame: pd.DataFrame) -> list[Finding]:
     findings = []
     for name in filter(ID_NAME.search, frame.columns):
         distinct = frame[name].nunique()
-        if distinct >= max(MIN_ROWS, len(frame) / 50):
+        if max(MIN_ROWS, len(frame) / 50) <= distinct < frame[name].count():
             message = (
-                f"{name} looks like an identifier that repeats: {len(frame):,} training rows share {distinct:,} values. "
-                f"The random split puts rows of one value on both sides, so the scores do not say how a model does on "
-                f"new ones. split.group: {yaml_text(name)} would."
+                f"{name} looks like an identifier that repeats: it has {distinct:,} values in {len(frame):,} training "
+                "rows. A random split can put rows of one value on both sides, so the scores may not hold for new "
+                f"values. Setting split.group: {yaml_text(name)} would test on new ones."
             )
             findings.append(Finding(kind="groups", columns=(name,), message=message, limits_result=True))
     return findings

@@ -112,9 +112,11 @@ def _standardized(values: np.ndarray) -> np.ndarray:
     return (values - values.mean(axis=0)) / values.std(axis=0)
 
 
-def strong_columns(train: Part, columns: Sequence[ColumnSummary], task: Task) -> list[Finding]:
+def strong_columns(
+    train: Part, columns: Sequence[ColumnSummary], task: Task, keep: Sequence[str] = ()
+) -> list[Finding]:
     """A note at most: some measurements really do settle the target."""
-    candidates = [column for column in columns if column.strength >= STRONG / 2]
+    candidates = [column for column in columns if column.strength >= STRONG / 2 and column.name not in keep]
     separating = [column.name for column in candidates if _separates(train.features[column.name], train.target, task)]
     strong = [column for column in candidates if column.strength >= STRONG and column.name not in separating]
     findings = []
@@ -132,7 +134,7 @@ def strong_columns(train: Part, columns: Sequence[ColumnSummary], task: Task) ->
             f"{', or more' * (len(names) > 1 and percent < 100)}. Check that "
             f"{'it is' if len(names) == 1 else 'they are'} known at the time of a prediction."
         )
-        findings.append(Finding(kind="strong_column", columns=names, message=message))
+        findings.append(Finding(kind="strong_column", columns=names, message=message, limits_result=percent >= 99))
     return findings
 
 

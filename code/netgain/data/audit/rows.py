@@ -27,9 +27,9 @@ def copies_across_split(
     if not copies:
         return []
     message = (
-        f"{copies:,} of the {len(test):,} test rows ({share(copies, len(test))}) repeat{'s' * (copies == 1)} a training "
-        f"or validation row{f', apart from {listed(identifiers)}' if identifiers else ''}. Different cases can look "
-        "alike, but where one was recorded twice, a model scores by remembering it. "
+        f"{copies:,} of the {len(test):,} test rows ({share(copies, len(test))}) repeat{'s' * (copies == 1)} a "
+        f"training or validation row{f', apart from {listed(identifiers)}' if identifiers else ''}. Different cases "
+        "can look alike, but where one was recorded twice, a model scores by remembering it. "
     )
     if can_regroup:
         also = f", with {listed(identifiers)} under data.drop," if identifiers else ""
