@@ -86,6 +86,11 @@ def epoch_by_rows(
     return stack.to_vectors()
 
 
+def stopping_split(n_rows: int, rng: np.random.Generator) -> list[np.ndarray]:
+    """The rows to learn from, and those that decide when to stop."""
+    return np.split(rng.permutation(n_rows), [-max(1, round(STOPPING_SHARE * n_rows))])
+
+
 def _stack_key(model: Backprop) -> Hashable:
     """Models can share a stack if they see the same rows in the same batches and compute the same functions."""
     options = model.options
@@ -116,7 +121,7 @@ def _train_stack(models: Sequence[Backprop], x: np.ndarray, y: np.ndarray, valid
     first, size = models[0], models[0].options.batch_size
     rng = np.random.default_rng([first.seed, 1])
     if first.options.patience and validation is None:
-        aside, rest = np.split(rng.permutation(len(x)), [max(1, round(STOPPING_SHARE * len(x)))])
+        rest, aside = stopping_split(len(x), rng)
         x, y, validation = x[rest], y[rest], (x[aside], y[aside])
     for model in models:
         model.fit_target_scale(y)

@@ -6,7 +6,7 @@ from typing import Any, Generic, Self, TypeVar
 import numpy as np
 
 from netgain.config.section import Section
-from netgain.task import Task
+from netgain.task import Kind, Task
 
 Options = TypeVar("Options", bound=Section)
 T = TypeVar("T")
@@ -17,6 +17,7 @@ class ScratchModel(Generic[Options]):
     """A `netgain.models.interface.Model`. Where the settings of a grid can share work, `*_together` shares it."""
 
     options_type: type[Options]
+    kinds: tuple[Kind, ...] = ("binary", "multiclass", "regression")
 
     def __init__(self, task: Task, seed: int, *, one_hot: Sequence[slice] = (), **options: Any) -> None:
         self.task = task

@@ -21,25 +21,29 @@ Output = Literal["sigmoid", "softmax", "linear"]
 Loss = Literal["squared_error", "cross_entropy"]
 
 ALL_INPUTS = slice(None)
-HALF = np.array(0.5, np.float32)  # NumPy would convert a Python float anew for every row
+ONE = np.array(1, np.float32)  # NumPy would convert a Python number anew for every row
 TINY = 1e-12  # keeps a logarithm finite
 
 
+# These overwrite `net`: for a large stack, a fresh array costs more than the arithmetic.
+
+
 def sigmoid(net: np.ndarray) -> np.ndarray:
-    """1 / (1 + exp(-net)), as (1 + tanh(net / 2)) / 2, which cannot overflow."""
-    values = np.tanh(net * HALF)
-    values *= HALF
-    values += HALF
-    return values
+    """1 / (1 + exp(-net)). An overflow to ∞ gives the right answer, 0."""
+    np.exp(np.negative(net, out=net), out=net)
+    net += ONE
+    return np.divide(ONE, net, out=net)
 
 
 def relu(net: np.ndarray) -> np.ndarray:
-    return np.maximum(net, 0)
+    return np.maximum(net, 0, out=net)
 
 
 def softmax(net: np.ndarray) -> np.ndarray:
-    powers = np.exp(net - net.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
+    net -= net.max(axis=1, keepdims=True)
+    np.exp(net, out=net)
+    net /= net.sum(axis=1, keepdims=True)
+    return net
 
 
 def linear(net: np.ndarray) -> np.ndarray:
@@ -53,7 +57,7 @@ def through(function: Activation | Output, layer: np.ndarray, layer_gradient: np
     """The chain rule across an activation: from ∂loss/∂layer to ∂loss/∂net, where layer = function(net)."""
     match function:
         case "sigmoid":
-            return layer_gradient * layer * (1 - layer)
+            return layer_gradient * layer * (ONE - layer)
         case "relu":
             return layer_gradient * (layer > 0)
         case "softmax":  # each net input moves every node
@@ -110,7 +114,7 @@ class Networks:
         if self.design.loss == "squared_error":
             losses = 0.5 * (outputs - targets) ** 2
         elif self.design.output == "softmax":
-            losses = -np.log((targets * outputs).sum(axis=1, keepdims=True) + TINY)
+            losses = -np.log(np.einsum("kr,nkr->nr", targets, outputs)[:, None] + TINY)  # of the true class
         else:
             losses = -np.log(targets * outputs + (1 - targets) * (1 - outputs) + TINY)
         return losses.sum(axis=(1, 2)) / x.shape[1]

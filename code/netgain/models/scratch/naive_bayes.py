@@ -19,6 +19,7 @@ class NaiveBayesOptions(Section):
 
 class NaiveBayes(ScratchModel[NaiveBayesOptions]):
     options_type = NaiveBayesOptions
+    kinds = ("binary", "multiclass")
 
     def fit(self, x: np.ndarray, y: np.ndarray, validation: Rows | None = None) -> Self:
         is_numeric = np.ones(x.shape[1], dtype=bool)

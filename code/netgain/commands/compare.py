@@ -1,0 +1,91 @@
+"""`netgain compare`: cross-validate models and their settings over one or more tables, and write the report."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from netgain.compare.candidates import Candidate, candidates_for, check_families
+from netgain.compare.claims import require_checkable
+from netgain.compare.crossvalidation import cross_validate
+from netgain.compare.results import LABELS, Comparison
+from netgain.compare.tables import Dataset, load_dataset
+from netgain.config.compare import ComparisonFile
+from netgain.config.loading import config_file, load_config
+from netgain.console import say, say_table
+from netgain.data.source import MissingTable, is_url
+from netgain.errors import UserError
+from netgain.files import text_digest
+from netgain.fingerprint import code_digest, dependencies_digest
+from netgain.lock import locked
+from netgain.workers import Workers
+
+
+def compare(config_path: Path, overrides: Sequence[str] = ()) -> None:
+    file = load_config(config_path, ComparisonFile, overrides)
+    root, config = config_file(config_path).parent, file.compare
+    check_families(config)
+    say(config.title)
+    datasets, candidates, skipped = _load_tables(file, root)
+    if not datasets:
+        say("  No table is available, so nothing was run and no file was changed.")
+        return
+
+    # Only now, as matplotlib is slow to import and a mistake in the config should show at once.
+    from netgain.compare.document import read_study_notes
+    from netgain.compare.publish import publish
+    from netgain.compare.wording import lead_text, spread_text
+
+    notes = read_study_notes(root, [dataset.file_name for dataset in datasets])
+    with locked(root / "artifacts"):
+        workers = Workers(file.workers, file.scheduler, _resume_folder(root / "artifacts" / "folds", file, datasets))
+        tables = cross_validate(datasets, candidates, config, seed=file.seed, workers=workers)
+        for name, table in tables.items():
+            say(f"\n{name}")
+            say_table(
+                ("model", f"held-out {LABELS[table.metric]}", "lead over the linear model (95% interval)"),
+                (
+                    (model.label, spread_text(table, key), "" if key == "linear" else lead_text(table, key, "linear"))
+                    for key, model in table.models.items()
+                ),
+            )
+        say()
+        report = publish(Comparison(config, file.seed, tables, skipped), notes, root)
+    say(f"Report: {report}" + (f" (without {', '.join(skipped)})" if skipped else ""))
+
+
+def _load_tables(
+    file: ComparisonFile, root: Path
+) -> tuple[list[Dataset], dict[str, tuple[Candidate, ...]], tuple[str, ...]]:
+    """A table that cannot be downloaded is skipped. Any other problem with one stops the run before it trains."""
+    config, datasets, candidates, skipped = file.compare, [], {}, []
+    for name, table in config.tables.items():
+        try:
+            dataset = load_dataset(name, config, root=root, seed=file.seed)
+            candidates[name] = candidates_for(table, dataset.task, config)
+            require_checkable(config, name, dataset.task, candidates[name])
+        except UserError as error:
+            if not (isinstance(error, MissingTable) and is_url(table.path)):
+                message = str(error).replace("Under data:", f"Under compare.tables.{name}:")
+                raise UserError(f"Table {name}: {message.replace(' data.', f' compare.tables.{name}.')}") from None
+            say(f"  Skipped the table {name}. {error}")
+            skipped.append(name)
+            continue
+        datasets.append(dataset)
+        settings = sum(len(candidate.settings) for candidate in candidates[name])
+        say(f"  {name}: {len(dataset.y):,} rows, {len(candidates[name])} models, {settings:,} settings")
+        for note in dataset.notes:
+            say(f"    {note}")
+    return datasets, candidates, tuple(skipped)
+
+
+def _resume_folder(parent: Path, file: ComparisonFile, datasets: Sequence[Dataset]) -> Path:
+    """Finished folds are kept while the settings, the tables and the code stay the same."""
+    deciding = file.compare.model_dump_json(exclude={"title", "claims", "log"})
+    tables = [f"{dataset.name}:{dataset.digest}" for dataset in datasets]
+    folder = (
+        parent / text_digest(" ".join([str(file.seed), deciding, *tables, code_digest(), dependencies_digest()]))[:16]
+    )
+    for stale in parent.glob("*"):
+        if stale != folder:
+            shutil.rmtree(stale, ignore_errors=True)
+    return folder

@@ -1,0 +1,41 @@
+"""Scores and gaps as text, to the precision that their uncertainty supports."""
+
+import numpy as np
+
+from netgain.compare.results import TableResult
+from netgain.report.text import decimals, number
+from netgain.results.evaluation import Interval
+
+
+def places(table: TableResult, metric: str | None = None) -> int:
+    """One precision for a whole column, from its typical uncertainty."""
+    metric = metric or table.metric
+    if table.is_holdout:
+        return 3 if metric not in ("rmse", "mae") else decimals(table.mean("linear", metric) / 100)
+    spreads = [spread for name in table.models if (spread := table.std(name, metric)) > 0]
+    return decimals(float(np.median(spreads))) if spreads else 3
+
+
+def score_text(table: TableResult, value: float, metric: str | None = None) -> str:
+    return number(value if np.isfinite(value) else None, places(table, metric))
+
+
+def spread_text(table: TableResult, model: str, metric: str | None = None) -> str:
+    mean = table.mean(model, metric)
+    if table.is_holdout or np.isnan(mean):
+        return score_text(table, mean, metric)
+    return f"{score_text(table, mean, metric)} ± {score_text(table, table.std(model, metric), metric)}"
+
+
+def interval_text(interval: Interval, *, signed: bool = True) -> str:
+    shown = decimals((interval.high - interval.low) / 2)
+    mean, low, high = (number(value, shown, signed=signed) for value in (interval.mean, interval.low, interval.high))
+    return f"{mean} ({low} to {high})"
+
+
+def lead_text(table: TableResult, model: str, rival: str, metric: str | None = None) -> str:
+    return interval_text(table.lead(model, rival, metric))
+
+
+def standing(lead: Interval) -> str:
+    return "ahead" if lead.low > 0 else "behind" if lead.high < 0 else "level"
