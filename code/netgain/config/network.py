@@ -19,6 +19,12 @@ class FeaturesConfig(Section):
 class NetworkConfig(Section):
     activation: Literal["relu", "gelu", "tanh"] = "relu"
     """The hidden layers' activation."""
+    loss: Literal["mse", "mae", "huber"] | None = None
+    """A regression's loss; chosen from the metric and the target's outliers if absent."""
+    log_target: bool | None = None
+    """Whether to train on log1p of the target. If absent: when it is skewed, unless the metric is RMSE or R²."""
+    class_weights: Literal["auto", "balanced", "none"] = "auto"
+    """`balanced` gives every class the same total weight in the loss. Scores stay probabilities."""
 
 
 class TrainingConfig(Section):

@@ -16,10 +16,12 @@ class NetworkSettings(Record):
     optimizer: Literal["sgd", "adam", "adamw"]
     learning_rate: float
     weight_decay: float
-    schedule: str
+    schedule: str  # "constant" or "one_cycle"
     batch_size: int
     epochs: int  # at most
     patience: int
+    members: int = 1  # networks of this shape that train apart and whose outputs are averaged
+    averaging: float = 0  # epochs that a running average of the weights spans; 0 for none
 
 
 class Objective(Record):
