@@ -21,11 +21,11 @@ class ReadingConfig(Section):
     """The text encoding, such as `cp1250`. UTF-8, UTF-16 and Windows-1252 are recognized without it."""
     separator: str | None = None
     """What separates the fields: one character, `tab` or `space`. Recognized if absent."""
-    skip: int | None = Field(None, ge=0)
+    skip: int | None = Field(default=None, ge=0)
     """How many lines stand above the table. Recognized if absent."""
     header: bool | None = None
     """Whether the table's first row holds the column names. Recognized if absent."""
-    footer: int | None = Field(None, ge=0)
+    footer: int | None = Field(default=None, ge=0)
     """How many rows at the end are totals or remarks. Recognized if absent."""
     columns: tuple[str, ...] | None = None
     """Column names, for a file that has none. Otherwise they are `column_1`, `column_2` and so on."""
@@ -33,7 +33,7 @@ class ReadingConfig(Section):
     """The decimal mark, which settles what `1,234` and `1.234` mean."""
     day_first: bool | None = None
     """Whether `01/02/2024` is 1 February, where no other date of the column tells."""
-    missing: Values = ()
+    missing: tuple[str, ...] = ()
     """Further values that mean missing, such as `-200`."""
     missing_in: dict[str, Values] = {}
     """Values that mean missing in one column only, as `column: [values]`."""

@@ -13,10 +13,17 @@ from netgain.data.columns.text import matches
 
 ISO = "ISO8601"
 NO_DATE = np.datetime64("NaT", "us")
-LOOKS_LIKE_DATE = (
-    r"^(\pL+,? )?(\d{1,4}[-/. ]+(\d{1,2}|\pL{3,9})[-/., ]+\d|\pL{3,9}[-. ]+\d{1,4}\b|\d{4}[-/]\d\d$|\d\d?/\d{4}$)"
+COMPACT_DATE = r"^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(T\d+Z?)?$"
+LOOKS_LIKE_DATE = "|".join(
+    (
+        r"^([A-Za-z]+,? )?\d{1,4}[-/. ]+\d\d?[-/. ]+\d",  # 31/01/2024
+        r"(?i:(\b|\d)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/., ]*\d)",  # 31 Jan 2024
+        r"^\d{4}[-/]\d\d$|^\d\d?/\d{4}$",  # 2024-01
+        COMPACT_DATE,
+    )
 )
 _TIME = r"(?i)^(?P<h>\d{1,2})(?::(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))?) ?(?P<half>[ap]m)?$"
+_MONTHS = ("%m/%Y", "%b-%Y", "%b-%y", "%b %Y", "%B %Y")  # pandas guesses no format without a day
 _SHORT_YEAR = re.compile(r"^(\d\d?([-/.])\d\d?\2|\d\d?[- ][A-Za-z]{3,9}[- ])(\d\d)\b")
 
 
@@ -58,7 +65,7 @@ def best_formats(values: pa.Array) -> list[str]:
     """The format that reads most values. If a day-first and a month-first one tie and disagree, both, in that order."""
     sample = values.take(np.linspace(0, len(values) - 1, min(len(values), 8)).astype(int)).to_pylist()
     guesses = (_guess(value, day_first) for day_first in (True, False) for value in sample)
-    formats = list(dict.fromkeys([ISO, *filter(None, guesses)]))
+    formats = list(dict.fromkeys([ISO, *(list(filter(None, guesses)) or _MONTHS)]))
     readings = {}
     for date_format in formats:
         readings[date_format] = parse_dates(values, date_format)

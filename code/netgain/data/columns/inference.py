@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from netgain.config.reading import ReadingConfig
-from netgain.data.columns.dates import LOOKS_LIKE_DATE, best_formats, parse_dates, parse_times
+from netgain.data.columns.dates import COMPACT_DATE, LOOKS_LIKE_DATE, best_formats, parse_dates, parse_times
 from netgain.data.columns.numbers import EITHER_WAY, Mark, WrittenNumbers, plain_numbers
 from netgain.data.columns.schema import Column, Kind, Schema
 from netgain.data.columns.text import MISSING_WORDS, Distinct, as_arrow, fold, match_column, matches
@@ -18,6 +18,7 @@ from netgain.errors import UserError
 MOST = 0.9  # the share of a column that must fit a type; the rest is read as missing, and reported
 FEW_LEVELS = 12  # so few numbers beside a word, as in 1, 2, 3, 4+, lose nothing by being levels
 FEW_WORDS = 5  # so few words among many numbers are reasons why the number is missing
+_DIGIT = r"[0-9\x{ff10}-\x{ff19}]"
 _NUMBER_AND_UNIT = re.compile(r"[-+]?[\d.,]+ ?([^\W\d][^\d]{0,11}|°[CF]?)")
 
 
@@ -65,12 +66,14 @@ def infer_schema(cells: pd.DataFrame, config: ReadingConfig, *, strict: bool = T
 
 def _examine(name: str, values: pa.Array, kind: Kind | None, config: ReadingConfig) -> _Finding:
     values = values.drop_null()
-    if kind is None and len(values) and matches(values.slice(0, 1000), r"^\d{16,}$").mean() > 0.5:
+    if kind is None and len(values) and matches(values[:200], r"^-?\d{16,}$").mean() > 0.5:
         kind = "category"  # codes with more digits than a float keeps
+    if kind is None and _all_match(values, COMPACT_DATE):
+        kind = "date"
     if kind in (None, "number") and plain_numbers(values) is not None:
         return _plain_number(name, values)
     distinct = Distinct.of(values)
-    if kind == "category":
+    if kind == "category" or (kind is None and not matches(distinct.values, _DIGIT).any()):
         return _category(name, distinct)
     filled = Distinct.of(values.filter(~distinct.spread(matches(distinct.values, MISSING_WORDS), False)))
     if not len(filled.values):
@@ -82,13 +85,17 @@ def _examine(name: str, values: pa.Array, kind: Kind | None, config: ReadingConf
     if finding is None and kind in (None, "time") and _fits(filled, ~np.isnan(parse_times(filled.values)), kind):
         finding = _Finding(Column(name=name, kind="time"))
     if finding is None and kind in (None, "date"):
-        finding = _date(name, filled, kind, config.day_first)
+        finding = _date(name, filled, distinct, kind, config.day_first)
     if finding is None and kind:
         raise UserError(
             f"data.types says that column {name!r} is a {kind}, but none of its values reads as one "
             f"(it holds {filled.values[0].as_py()!r}). Correct data.types."
         )
     return finding or _category(name, distinct)
+
+
+def _all_match(values: pa.Array, pattern: str) -> bool:
+    return len(values) > 0 and all(matches(part, pattern).all() for part in (values[:20], values))
 
 
 def _fits(distinct: Distinct, readable: np.ndarray, forced: Kind | None = None) -> bool:
@@ -100,23 +107,20 @@ def _plain_number(name: str, values: pa.Array) -> _Finding:
     with_point = values.filter(pc.match_substring(values, "."))
     if not len(with_point):
         return _Finding(column)
-    if all(matches(part, EITHER_WAY).all() for part in (with_point.slice(0, 50), with_point)):
+    if _all_match(with_point, EITHER_WAY):
         return _Finding(column, unclear_number=with_point[0].as_py(), unclear_point=True)
     return _Finding(column, mark=".")
 
 
 def _number(name: str, filled: Distinct, whole: Distinct, *, forced: bool) -> _Finding | None:
-    if not matches(filled.values, r"\pN").any():
-        return None
-    with_unit = _NUMBER_AND_UNIT.fullmatch(filled.values[int(filled.counts.argmax())].as_py())
-    unit = with_unit[1] if with_unit and (forced or len(filled.values) > FEW_LEVELS) else ""
+    unit = _shared_unit(filled) if forced or len(filled.values) > FEW_LEVELS else ""
     written = WrittenNumbers(filled.values, unit)
     is_number = written.is_number
     share = filled.count(is_number) / len(filled.codes)
     many_numbers = is_number.sum() > FEW_LEVELS
-    few_words = (~is_number).sum() <= FEW_WORDS
+    few_words = (~is_number).sum() <= (FEW_WORDS if share > 0.5 else 1)
     if not (share >= 0.99 or (many_numbers and (share >= MOST or few_words)) or (forced and share > 0)):
-        if share <= 0.5:
+        if share <= 0.5 or (share < 0.8 and (~is_number).sum() > FEW_LEVELS):  # codes, such as ticket numbers
             return None
         note = (
             f"{share:.0%} of the values are numbers, but it is read as a category because of "
@@ -135,13 +139,25 @@ def _number(name: str, filled: Distinct, whole: Distinct, *, forced: bool) -> _F
     )
 
 
-def _date(name: str, filled: Distinct, forced: Kind | None, day_first: bool | None) -> _Finding | None:
+def _shared_unit(filled: Distinct) -> str:
+    """`kg` if nearly every value ends in it. In `5k` beside `500` the letter is no unit."""
+    found = _NUMBER_AND_UNIT.fullmatch(filled.values[int(filled.counts.argmax())].as_py())
+    if found and _fits(filled, pc.ends_with(filled.values, found[1]).to_numpy(zero_copy_only=False)):
+        return found[1]
+    return ""
+
+
+def _date(name: str, filled: Distinct, whole: Distinct, forced: Kind | None, day_first: bool | None) -> _Finding | None:
     if not (forced or _fits(filled, matches(filled.values, LOOKS_LIKE_DATE))):
         return None
     formats = best_formats(filled.values)
     date_format = formats[-1] if day_first is False else formats[0]
-    if not _fits(filled, ~np.isnat(parse_dates(filled.values, date_format)), forced):
-        return None
+    unread = np.isnat(parse_dates(filled.values, date_format))
+    if not _fits(filled, ~unread, forced):
+        note = (
+            f"read as a category, as no one date format fits it ({filled.examples(unread)}). Write dates as 2024-01-31."
+        )
+        return None if forced else _category(name, whole, note if len(filled.values) > FEW_LEVELS else "")
     unclear = filled.values[0].as_py() if len(formats) > 1 and day_first is None else ""
     return _Finding(Column(name=name, kind="date", date_format=date_format), unclear_date=unclear)
 

@@ -66,7 +66,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def as_arrow(cells: pd.Series) -> pa.Array:
-    values = pa.array(cells.astype("str"), pa.large_string())
+    values = pa.array(cells.array if isinstance(cells.dtype, pd.StringDtype) else cells.astype("str").array)
+    values = values.cast(pa.large_string())
     return values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
 
 

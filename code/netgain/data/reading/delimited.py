@@ -47,6 +47,7 @@ def _is_utf8(content: bytes) -> bool:
 
 
 def read_delimited(text: str, separator: str | None, skip: int, name: str) -> Grid:
+    check_shape(text.count("\n"), 1, name)
     if skip:  # blanked, so that lines keep their numbers and a stray quote in them does no harm
         text = "\n" * min(skip, text.count("\n")) + "".join(text.split("\n", skip)[skip:])
     if declared := re.match(r'"?sep=([ -~\t])"?\n', text):  # Excel's own convention

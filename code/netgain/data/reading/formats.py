@@ -106,7 +106,7 @@ def _read_workbook(content: bytes, wanted: str | None, name: str, notes: list[st
 
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {title: workbook.get_sheet_by_name(title) for title in workbook.sheet_names}
+        sheets = {title: workbook.get_sheet_by_name(title, load_merged_cells=False) for title in workbook.sheet_names}
     except (CalamineError, OSError) as error:
         raise UserError(f"{name} cannot be read as a workbook ({error}). Save it again, or as CSV.") from None
     sizes = {title: sheet.height * sheet.width for title, sheet in sheets.items()}

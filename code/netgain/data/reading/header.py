@@ -14,7 +14,7 @@ from netgain.data.reading.grid import Grid
 
 TOP_ROWS = 100
 # A number, date or time in any spelling, as opposed to a name.
-VALUE = r"^[-+−(]?([A-Z]{0,2}\p{Sc} ?)?-?[.,]?\pN[-+\pN\pZ.,:/'eETZ]*(%|\p{Sc}|\)|[AP]M)?$|^(?i:[-+]?inf)$"
+VALUE = r"^[-+−(]?([A-Z]{0,2}\p{Sc} ?)?-?[.,]?\d[-+\d \xa0\x{202f}.,:/'eETZ]*(%|\p{Sc}|\)|[AP]M)?$|^(?i:[-+]?inf)$"
 
 
 @dataclass(frozen=True)
@@ -32,22 +32,28 @@ class Top:
         cells = pa.concat_arrays([column[: self.height] for column in grid.columns])
         self.cells = cells.to_numpy(zero_copy_only=False).reshape(-1, self.height).T
         self.filled = self.cells != ""
+        self.width = int(self.filled.any(0).sum())
         self.values = matches(cells, VALUE).reshape(-1, self.height).T
         self.words = self.filled & ~self.values & ~matches(cells, MISSING_WORDS).reshape(-1, self.height).T
         lower = slice(self.height // 2, None)
         self.numeric = self.values[lower].sum(0) > self.words[lower].sum(0)  # (columns,)
         self.fields = int(np.median(grid.fields[: self.height][lower]))
 
+    def is_half_empty(self, row: int) -> bool:
+        return bool(2 * self.filled[row].sum() <= self.width)
+
     def is_sparse(self, row: int) -> bool:
         """As a title or a `key,value` line is."""
-        filled, used = self.filled[row].sum(), self.filled.any(0).sum()
-        is_comment = self.cells[row, 0].startswith("#") and self.grid.fields[row] != self.fields
-        return bool(is_comment or 2 * filled <= used or filled == 2 < used)
+        return self.is_title(row) or self.is_half_empty(row) or bool(self.filled[row].sum() == 2 < self.width)
 
     def is_title(self, row: int) -> bool:
-        """Too short to be names or data, or a lone text that a spreadsheet has padded to the table's width."""
-        is_lone_text = self.filled[row].sum() == 1 and self.is_labels(row) and self.filled.any(0).sum() > 2
-        return bool(is_lone_text or (self.is_sparse(row) and self.grid.fields[row] < self.fields))
+        """Too short to be names or data, a comment, or a lone text that a spreadsheet has padded with empty cells."""
+        fields = self.grid.fields[row]
+        return bool(
+            (fields < self.fields and self.is_half_empty(row))
+            or (fields != self.fields and self.cells[row, 0].startswith("#"))
+            or (self.filled[row].sum() == 1 and self.width > 2 and self.is_labels(row))
+        )
 
     def is_labels(self, row: int) -> bool:
         """Words stand where the data has numbers."""
@@ -65,49 +71,44 @@ def find_start(top: Top, config: ReadingConfig, expected: Sequence[str]) -> Star
     if config.skip is not None and config.header is not None:
         return Start(0, 1) if config.header else Start(None, 0)
     first = 0
-    if config.skip is None:
-        while first < top.height - 1 and top.is_title(first):
-            first += 1
+    while config.skip is None and first < top.height - 1 and top.is_title(first):
+        first += 1
     if config.header is False:
         return Start(None, first)
 
-    # The rows that may stand above the data.
-    end = 0
+    end = first  # rows before this one may stand above the data
     while end < top.height - 1 and (top.is_sparse(end) or top.is_labels(end)):
         end += 1
     labels = [row for row in range(first, end) if top.is_labels(row) and not _is_odd_data(top, row)]
-    header = _row_naming(top, [*expected, *(config.columns or ())], 1 if config.skip is not None else top.height)
-    if header is None and config.skip is not None:
-        header = 0 if config.header or 0 in labels or _looks_like_names(top, 0) else None
-    elif header is None:
-        header = max(labels, key=lambda row: _merit(top, row), default=None)
-        if header is None or top.is_sparse(header):
-            header = next((row for row in (end, first) if _looks_like_names(top, row)), header)
-        if header is None and config.header:
-            header = first
+    candidates = range(top.height if config.skip is None else 1)
+    header = _row_naming(top, [*expected, *(config.columns or ())], candidates)
     if header is None:
-        return Start(None, first)
+        header = max((row for row in labels if row in candidates), key=lambda row: _merit(top, row), default=None)
+        if header is None or (top.is_sparse(header) and top.words[end].any()):
+            names_are_known = config.columns is not None or any(re.fullmatch(r"column_\d+", name) for name in expected)
+            rows = (row for row in (end, first) if row in candidates)
+            header = next((row for row in rows if _looks_like_names(top, row, in_doubt=not names_are_known)), header)
+    if header is None:
+        return Start(first, first + 1) if config.header else Start(None, first)
     data = header + 1
     while data in labels and top.grid.fields[data] == top.grid.fields[header]:
-        data += 1
+        data += 1  # a row of units
     return Start(header, data)
 
 
-def _row_naming(top: Top, names: Sequence[str], height: int) -> int | None:
+def _row_naming(top: Top, names: Sequence[str], rows: range) -> int | None:
     """The first row with the most of these names, if it has a good part of them."""
     keys = set(map(fold, names))
-    hits = [len(keys.intersection(map(fold, row))) for row in top.cells[:height]] if keys else [0]
+    hits = [len(keys.intersection(map(fold, top.cells[row]))) for row in rows] if keys else [0]
     best = int(np.argmax(hits))
-    return best if hits[best] and 2 * hits[best] >= min(len(keys), top.filled.any(0).sum()) else None
+    return best if hits[best] and 2 * hits[best] >= min(len(keys), top.width) else None
 
 
 def _is_odd_data(top: Top, row: int) -> bool:
     """A row of data can have a word such as `unknown` for its numbers, but its other cells are like those below."""
     follows_names = row > 0 and top.is_labels(row - 1) and not top.is_sparse(row - 1)
-    if not follows_names:
-        return False
     one_word_among_text = top.words[row, top.numeric].sum() == 1 and top.words[row, ~top.numeric].any()
-    return bool(one_word_among_text or top.recurring(row).sum() * 2 >= top.filled[row].sum())
+    return bool((follows_names and one_word_among_text) or 2 * top.recurring(row).sum() > top.filled[row].sum())
 
 
 def _merit(top: Top, row: int) -> tuple[int, bool]:
@@ -117,20 +118,20 @@ def _merit(top: Top, row: int) -> tuple[int, bool]:
     return len(names), 2 * codes < len(names)
 
 
-def _looks_like_names(top: Top, row: int) -> bool:
+def _looks_like_names(top: Top, row: int, *, in_doubt: bool) -> bool:
     """Each column votes: a name differs from the cells below it, and a value is like them."""
-    if top.is_sparse(row) and 2 * top.filled[row].sum() <= top.filled.any(0).sum():
+    if top.is_half_empty(row):
         return False
     recurring = top.recurring(row)
     below = top.cells[row + 1 :]
-    has_levels = np.array([2 * len(set(column)) <= len(column) for column in below.T]) & ~top.numeric
+    has_levels = np.array([0 < 2 * len(set(column)) <= len(column) for column in below.T]) & ~top.numeric
     for_names = (top.words[row] & ~recurring & (top.numeric | has_levels)).sum()
     for_data = (recurring & ~top.values[row]).sum()
     if _counts_up(top, row) and row + 1 < top.height and not _counts_up(top, row + 1):
         for_names += 1
     else:
         for_data += top.values[row].sum()
-    return bool(for_names > for_data or not for_data)
+    return bool(for_names > for_data) if for_names or for_data else in_doubt
 
 
 def _counts_up(top: Top, row: int) -> bool:

@@ -84,7 +84,7 @@ def _frame_text(frame: pd.DataFrame, name: str) -> tuple[list[str], list[pa.Arra
         raise UserError(
             f"{name} is empty: it has {counted(len(frame), 'row')} and {counted(frame.shape[1], 'column')}."
         )
-    check_shape(*frame.shape, name)
+    check_shape(len(frame), len(frame.columns), name)
     return [cell_text(label).strip() for label in frame.columns], [column_text(cells) for _, cells in frame.items()]
 
 
@@ -114,7 +114,7 @@ def _table(names: list[str], columns: list[pa.Array], config: ReadingConfig, nam
         notes.append(
             f"Read {counted(sum(blanked.values()), 'value')} as missing, as the config says, in {quoted(blanked)}."
         )
-    return Table(_frame(names, columns), tuple(notes), name, as_written, config)
+    return Table(_frame(names, columns) if blanked else as_written, tuple(notes), name, as_written, config)
 
 
 def _is_marker(column: pa.Array, markers: Sequence[str], config: ReadingConfig) -> np.ndarray:
