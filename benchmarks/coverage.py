@@ -154,7 +154,7 @@ def simulate(cell: Cell, test_sets: int, seed: int) -> Outcome:
                 no_gap.mean > network.seed_std,
             )
         )
-    columns = np.transpose(outcomes)
+    columns = np.array(outcomes, dtype=float).T
     covered, covered_zero, width, _, seed_share, won, won_by_spread = columns.mean(axis=1)
     return Outcome(covered, covered_zero, width, 2 * np.quantile(columns[3], 0.95), seed_share, won, won_by_spread)
 

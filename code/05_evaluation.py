@@ -10,7 +10,6 @@ if __name__ == "__main__":
     run_script(__file__)
 
 import numpy as np
-from netgain.models.saved import save_model
 
 from netgain.console import say, say_table
 from netgain.data.parts import load_part
@@ -30,6 +29,7 @@ from netgain.evaluation.predictions import (
 )
 from netgain.evaluation.threshold import choose_threshold
 from netgain.evaluation.verdict import better_than_trivial, compare, model_to_ship, reaches, verdict_of
+from netgain.models.saved import save_model
 from netgain.report.figures import draw_figures
 from netgain.report.text import decimals, number
 from netgain.report.wording import model_labels, scored_rows
@@ -49,7 +49,7 @@ def main(study: Study) -> None:
     # Fresh seeds, because the search's winner won partly by the luck of its own.
     decision = ledger.frozen_decision(study, searched)
     networks = final_networks(study, task, decision)
-    models = FrozenModels(stored_features(study, pipeline), final_baselines(study, task, decision), networks)
+    models = FrozenModels(stored_features(study), final_baselines(study, task, decision), networks)
 
     # The thresholds are the last choice, so they too come from the validation rows.
     validation = load_part(study.folder("00"), "validation")

@@ -10,7 +10,6 @@ if __name__ == "__main__":
     run_script(__file__)
 
 import numpy as np
-from netgain.models.training import load_networks
 
 from netgain.console import say, say_table
 from netgain.data.parts import load_part
@@ -19,6 +18,8 @@ from netgain.evaluation.frozen import FrozenModels, stored_features
 from netgain.evaluation.importance import Permutation, rank_agreement
 from netgain.evaluation.predictions import ENSEMBLE, Evaluated
 from netgain.evaluation.subgroups import Errors, rank_subgroups
+from netgain.models.saved import model_folder
+from netgain.models.training import load_networks
 from netgain.report.figures import draw_figures
 from netgain.report.text import number, percent
 from netgain.results.analysis import AnalysisResult
@@ -33,7 +34,7 @@ def main(study: Study) -> None:
     evaluated = Evaluated.load(study.folder("05") / "evaluated")
 
     # Importance needs new predictions, so it is measured on validation rows. The model is the seeds' average.
-    models = FrozenModels(stored_features(study, pipeline), {}, load_networks(study.folder("05") / "model"))
+    models = FrozenModels(stored_features(study), {}, load_networks(model_folder(study)))
     permutation = Permutation(
         predict=lambda frame: models.predict(frame)[ENSEMBLE][0],
         width=models.width,

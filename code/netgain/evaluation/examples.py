@@ -42,7 +42,7 @@ def _describe(errors: Errors, position: int, values: pd.Series, unusual: pd.Seri
 
     confidence = None
     if task.is_classification:
-        confidence = class_probabilities(evaluated.network.scores[[position]])[0, answer(evaluated.network)]
+        confidence = class_probabilities(evaluated.network.scores[[position]]).item(int(answer(evaluated.network)))
     odd = [*values.index[unusual], *values.index[values.isna()]][:MOST_ODD_COLUMNS]
     shown = list(dict.fromkeys([*values.index[:SHOWN_COLUMNS], *odd]))
     return Example(

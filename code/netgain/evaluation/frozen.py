@@ -12,7 +12,6 @@ from netgain.evaluation.predictions import ENSEMBLE, NETWORK, PLAIN_LINEAR
 from netgain.models.baseline_files import frozen_baselines
 from netgain.models.baselines import FittedBaseline
 from netgain.models.training import TrainedNetwork, final_seeds, train_networks
-from netgain.results.pipeline import PipelineResult
 from netgain.results.tuning import Decision
 from netgain.study import Study
 from netgain.task import Task
@@ -49,12 +48,13 @@ class FrozenModels:
         return scores | {NETWORK: [network.predict(inputs[network.settings.encoding]) for network in self.networks]}
 
 
-def stored_features(study: Study, pipeline: PipelineResult) -> Features:
-    if pipeline.transformer is None:
-        return load_features(study.folder("00"))
+def stored_features(study: Study) -> Features:
+    folder, reference = study.folder("00"), study.config.features.transformer
+    if reference is None:
+        return load_features(folder)
     from netgain.data.team import load_transformer
 
-    return load_features(study.folder("00"), load_transformer(study.root, pipeline.transformer, study.folder("00")))
+    return load_features(folder, load_transformer(study.root, reference, folder))
 
 
 def final_baselines(study: Study, task: Task, decision: Decision) -> dict[str, FittedBaseline]:
@@ -75,6 +75,6 @@ def final_networks(study: Study, task: Task, decision: Decision) -> list[Trained
         raise UserError(
             f"The chosen network diverged with {len(runs) - len(networks)} of its {len(runs)} final seeds, at learning "
             f"rate {settings.learning_rate:g}, and at least two must finish. The test rows were not opened. "
-            "Give `search` lower learning rates."
+            "Lower `search.learning_rates`."
         )
     return networks

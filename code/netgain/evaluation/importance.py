@@ -5,6 +5,7 @@ The column is shuffled before it is encoded, so all the inputs that come from it
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -39,7 +40,21 @@ class Permutation:
 
     @property
     def rows(self) -> int:
-        return min(len(self.validation), MOST_ROWS, ROW_BUDGET // min(self.validation.features.shape[1], MOST_COLUMNS))
+        """How many one repeat uses."""
+        return int(self._quotas.sum())
+
+    @cached_property
+    def _strata(self) -> np.ndarray:
+        """(rows,) each row's class, numbered from 0; a regression has one."""
+        y = self.validation.target
+        return np.unique(y, return_inverse=True)[1] if self.task.is_classification else np.zeros(len(y), dtype=int)
+
+    @cached_property
+    def _quotas(self) -> np.ndarray:
+        """(strata,) rows to draw from each. They share the budget equally, so that a rare class is not lost."""
+        sizes = np.bincount(self._strata)
+        budget = min(MOST_ROWS, ROW_BUDGET // min(self.validation.features.shape[1], MOST_COLUMNS))
+        return sizes if sizes.sum() <= budget else np.minimum(sizes, max(budget // len(sizes), 1))
 
     def importance(self, eda_order: Sequence[str], repeats: int, rng: np.random.Generator) -> tuple[Importance, ...]:
         """Most important first. `eda_order` names every column, strongest first."""
@@ -68,14 +83,10 @@ class Permutation:
         return [METRICS[self.metric].sign * (intact - value) for value in shuffled]
 
     def _sample(self, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        """Rows and their weights. Classes are drawn about equally, so a rare one is not lost, and weighted back."""
-        y = self.validation.target
-        strata = y if self.task.is_classification else np.zeros(len(y), dtype=int)
-        sizes = np.bincount(strata)
-        # The largest quota that the classes can all be given within the rows allowed.
-        quota = max(np.searchsorted(np.minimum(sizes, np.arange(1, self.rows + 1)[:, None]).sum(1), self.rows), 0) + 1
-        sample = np.concatenate([rng.permutation(np.flatnonzero(strata == k))[:quota] for k in range(len(sizes))])
-        return sample, np.maximum(sizes / quota, 1)[strata[sample]]
+        """Rows, and the weights that give each class its true share again."""
+        strata, quotas = self._strata, self._quotas
+        sample = np.concatenate([rng.permutation(np.flatnonzero(strata == k))[:n] for k, n in enumerate(quotas)])
+        return sample, (np.bincount(strata) / quotas)[strata[sample]]
 
     def _screen(self, eda_order: Sequence[str], rng: np.random.Generator) -> list[str]:
         """The columns that move the predictions most. That needs no targets, so a few rows show it."""

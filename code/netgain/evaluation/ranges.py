@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -49,7 +50,7 @@ def range_edges(values: np.ndarray, n_ranges: int) -> np.ndarray:
     return distinct[cuts[(cuts >= 0) & (cuts < len(distinct) - 1)]]
 
 
-def writer(column: pd.Series, apart: pd.Series | None = None) -> Callable[[object], str]:
+def writer(column: pd.Series, apart: pd.Series | None = None) -> Callable[[Any], str]:
     """How to write the column's values: briefly, but with the digits that tell the values in `apart` apart."""
     kind, present = column_kind(column), column.dropna()
     if kind == "date":
