@@ -71,7 +71,7 @@ class Predictor:
         if not task.is_classification:
             return Prediction(task, scores, {}, notes)
         labels = np.array(task.classes, dtype=object)[predicted_labels(task, scores, card.thresholds[model])]
-        probabilities = dict(zip(task.classes, class_probabilities(task, scores).T, strict=True))
+        probabilities = dict(zip(task.classes, class_probabilities(scores).T, strict=True))
         return Prediction(task, labels, probabilities, notes)
 
 
@@ -89,8 +89,8 @@ def open_predictor(study: Study) -> Predictor:
     fitting = [m for m in found if m.card.table == table and match_column([m.card.task.target], config.data.target)]
     if not fitting:
         raise UserError(
-            f"The saved model predicts {found[0].card.task.target} from {found[0].card.table}, but the config now names "
-            f"{config.data.target} in {table}. Train on that with `netgain run`, or restore the config."
+            f"The saved model predicts {found[0].card.task.target} from {found[0].card.table}, but the config now "
+            f"names {config.data.target} in {table}. Train on that with `netgain run`, or restore the config."
         )
     digest = data_digest(study)
     current = [model for model in fitting if digest in (None, model.card.data_digest)]

@@ -41,7 +41,7 @@ from netgain.study import Study
 from netgain.task import Task
 
 if TYPE_CHECKING:
-    from netgain.models.training import TrainedNetwork
+    from netgain.models.trained import TrainedNetwork
 
 NETWORK = "network"
 CHUNK_CELLS = 20_000_000  # rows × inputs that are encoded at a time
@@ -75,7 +75,7 @@ def save_model(
     thresholds: Mapping[str, float | None],
 ) -> None:
     """`thresholds` has each baseline's, and that of the seeds' average under "ensemble"."""
-    from netgain.models.training import save_networks
+    from netgain.models.trained import save_networks
 
     config, pipeline = study.config, study.load(PipelineResult)
     source, folder = study.folder("00"), model_folder(study)
@@ -110,13 +110,16 @@ def save_model(
 
 def data_digest(study: Study) -> str | None:
     """Of the study's local data files. None if one is absent: predicting does not need them."""
-    opened = study.folder("00") / "inputs.json"
-    if study.config.split.function:
-        names = json.loads(opened.read_bytes()) if opened.exists() else []
-    else:
-        names = [name for name in (study.config.data.path, study.config.split.file) if name and not is_url(name)]
-    paths = [study.root / name for name in names]
+    config = study.config
+    tables = [study.root / name for name in (config.data.path, config.split.file) if name and not is_url(name)]
+    paths = opened_files(study) if config.split.function else tables
     return files_digest(paths) if paths and all(path.is_file() for path in paths) else None
+
+
+def opened_files(study: Study) -> list[Path]:
+    """The data files that the team's split function read in stage 00."""
+    listing = study.folder("00") / "inputs.json"
+    return [study.root / name for name in json.loads(listing.read_bytes())] if listing.exists() else []
 
 
 def read_card(folder: Path) -> ModelCard:
@@ -167,7 +170,7 @@ class SavedModel:
 
     def _load(self, name: str) -> Sequence["FittedBaseline | TrainedNetwork"]:
         if name == NETWORK:
-            from netgain.models.training import load_networks
+            from netgain.models.trained import load_networks
 
             return load_networks(self.folder)
         settings = next(settings for settings in self.card.baselines if settings.name == name)
