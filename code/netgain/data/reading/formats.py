@@ -146,7 +146,8 @@ def _read_arff(text: str, name: str) -> pd.DataFrame:
             arff.BadNominalValue: "holds a level that its @attribute line does not declare",
             arff.BadDataFormat: f"does not have the {len(names)} values that the @attribute lines declare",
         }.get(type(error), "is not valid ARFF here; check its quotes, and that @data follows the @attribute lines")
-        raise UserError(f"{name}, line {line}: {quoted([lines[line - 1]])} {cause}.") from None
+        as_written = text.split("\n")[line - 1]
+        raise UserError(f"{name}, line {line}: {quoted([as_written])} {cause}.") from None
     frame = pd.DataFrame(
         {i: pd.array(column, "str") for i, column in enumerate(grid.columns)}, columns=range(len(names))
     )
@@ -166,4 +167,6 @@ def _simplify_declarations(lines: list[str]) -> list[str]:
             names.append((attribute[1] or attribute[2] or attribute[3] or "").replace("\\'", "'"))
             levels = re.match(r"\{.*\}", attribute[4])
             lines[i] = f"@attribute a{i} {levels[0] if levels else 'string'}"
+        elif line.lower().startswith("@attribute"):
+            lines[i] = "@attribute"  # so that the library refuses this line too
     return names

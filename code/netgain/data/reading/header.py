@@ -91,9 +91,13 @@ def find_start(top: Top, config: ReadingConfig, expected: Sequence[str]) -> Star
     if header is None:
         return Start(first, first + 1) if config.header else Start(None, first)
     data = header + 1
-    while data in labels and top.grid.fields[data] == top.grid.fields[header]:
-        data += 1  # a row of units
+    while (data in labels and top.grid.fields[data] == top.grid.fields[header]) or _is_rule(top, data):
+        data += 1  # a row of units, or of dashes
     return Start(header, data)
+
+
+def _is_rule(top: Top, row: int) -> bool:
+    return row < top.height - 1 and top.width > 1 and not "".join(top.cells[row]).strip("-=:")
 
 
 def _row_naming(top: Top, names: Sequence[str], rows: range) -> int | None:
