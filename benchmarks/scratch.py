@@ -81,7 +81,9 @@ def adult_grid() -> tuple[str, float, float]:
     """One epoch of each width and learning rate: the plain loop, too, would reach more epochs by going on."""
     config, dataset, candidate = load("adult-backprop", "adult", "backprop")
     x, y = (array[:ADULT_ROWS] for array in first_fold(config, dataset))
-    models = [Backprop(dataset.task, 0, **options) for options in candidate.settings if options["epochs"] == 1]
+    models = [
+        Backprop(dataset.task, 0, one_hot=(), **options) for options in candidate.settings if options["epochs"] == 1
+    ]
     stacked, _ = timed(lambda: Backprop.fit_together(models, x, y))
     plain, outputs = timed(lambda: [plain_epoch(model, x, y) for model in models])
     for model, expected in zip(models, outputs, strict=True):
@@ -110,7 +112,7 @@ def generation(table: str, family: str, population: int) -> tuple[str, float, fl
     """Whole generations: selection and variation are the same code on both sides, and count on both."""
     config, dataset, candidate = load("uci", table, family)
     options = {**candidate.settings[0], "population": population, "generations": GENERATIONS}
-    model = scratch.MODELS[family](dataset.task, 0, **options)  # type: ignore[arg-type]
+    model = scratch.MODELS[family](dataset.task, 0, one_hot=(), **options)
     assert isinstance(model, PopulationModel)
     x, y = first_fold(config, dataset)
     model.fit_target_scale(y)
@@ -144,8 +146,13 @@ def main() -> None:
         say_table(
             ("work", "plain loop", "stacked", "gain", f"target {TARGET}×"),
             (
-                (name, f"{plain * 1e3:.1f} ms", f"{stacked * 1e3:.2f} ms", f"{plain / stacked:.1f}×")
-                + ("met" if plain >= TARGET * stacked else "missed",)
+                (
+                    name,
+                    f"{plain * 1e3:.1f} ms",
+                    f"{stacked * 1e3:.2f} ms",
+                    f"{plain / stacked:.1f}×",
+                    "met" if plain >= TARGET * stacked else "missed",
+                )
                 for name, plain, stacked in [adult_grid(), *(generation(*case) for case in cases)]
             ),
         )

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from inspect import signature
 
+import numpy as np
 from pydantic import ValidationError
 
 from netgain.config.compare import ALWAYS, CompareConfig, ModelConfig, TableConfig
@@ -32,6 +34,17 @@ class Candidate:
 
     def values(self, option: str) -> list[Setting]:
         return list(dict.fromkeys(options.get(option) for options in self.settings))
+
+    def edges(self, setting: int) -> list[str]:
+        """The options for which this setting has the least or the greatest of several numbers."""
+        found = []
+        for option in self.varied:
+            numbers = [
+                value for value in self.values(option) if isinstance(value, int | float) and not isinstance(value, bool)
+            ]
+            if len(numbers) > 1 and self.settings[setting].get(option) in (min(numbers), max(numbers)):
+                found.append(option)
+        return found
 
     @property
     def varied(self) -> list[str]:
@@ -86,7 +99,7 @@ def candidates_for(table: TableConfig, task: Task, config: CompareConfig) -> tup
         defaults = family.grid(task) if model.grid is None else [{}]
         merged = [{**a, **b, **c} for a in objectives for b in defaults for c in scratch.combinations(typed)]
         settings = tuple({tuple(options.items()): options for options in merged}.values())
-        for options in settings:
+        for options in settings if grid else ():
             _check_options(name, family_name, task, options)
         label = model.label or ", ".join([family.label(task), *([NOISE_LABELS[model.noise]] if model.noise else [])])
         if any(label == other.label for other in candidates):
@@ -104,19 +117,20 @@ def _typed(text: str) -> Setting:
 
 
 def _check_options(name: str, family: str, task: Task, options: Options) -> None:
+    build, start = FAMILIES[family].build, f"compare.models.{name}.grid"
+    if family in scratch.MODELS:
+        known = list(scratch.MODELS[family].options_type.model_fields)
+    else:
+        known = [option for option in signature(build).parameters if option not in ("task", "seed", "one_hot")]
+    if unknown := [option for option in options if option not in known]:
+        raise UserError(f"{start}: {unknown[0]} is not an option of {family}. Its options are: {', '.join(known)}.")
     try:
-        FAMILIES[family].build(task, 0, **options)
+        model = build(task, 0, **options)
+        if family not in scratch.MODELS:  # scikit-learn checks its options only when it fits
+            model.fit(np.eye(12), np.arange(12) % 2)
     except ValidationError as error:
         problem = error.errors()[0]
-        known = ", ".join(scratch.MODELS[family].options_type.model_fields)
-        if problem["type"] == "extra_forbidden":
-            reason = f"{problem['loc'][0]} is not an option of {family}. Its options are: {known}"
-        elif problem["loc"]:
-            reason = f"{problem['loc'][0]} cannot be {problem['input']!r}. {problem['msg']}"
-        else:
-            reason = problem["msg"].removeprefix("Value error, ")
-    except (TypeError, ValueError) as error:
-        reason = str(error)
-    else:
-        return
-    raise UserError(f"compare.models.{name}.grid: {reason}.")
+        subject = f"{problem['loc'][0]} cannot be {problem['input']!r}. " if problem["loc"] else ""
+        raise UserError(f"{start}: {subject}{problem['msg'].removeprefix('Value error, ')}.") from None
+    except (TypeError, ValueError, ArithmeticError) as error:
+        raise UserError(f"{start}: {family} cannot use {dict(options)}: {error}.") from None

@@ -45,6 +45,10 @@ class ModelResult:
         return self.candidate.label
 
     @property
+    def in_sentence(self) -> str:
+        return f"the {self.label}" if self.candidate.name == "dummy" and not self.candidate.config.label else self.label
+
+    @property
     def tuning(self) -> np.ndarray:
         return np.array([fold.tuning_scores[fold.chosen] for fold in self.folds])
 

@@ -15,7 +15,7 @@ class NeighboursOptions(Section):
     k: int = Field(5, ge=1)
     """How many neighbours count; all rows if there are fewer."""
     sigma: float = Field(1, ge=1e-9)
-    """Regression: a neighbour at distance d weighs exp(-d² / 2σ²)."""
+    """Regression: a neighbour at distance d weighs exp(-d² / (2 sigma²))."""
 
 
 Options = TypeVar("Options", bound=NeighboursOptions)

@@ -1,0 +1,225 @@
+import io
+import json
+import re
+import shutil
+import socket
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from netgain.compare import crossvalidation
+from netgain.compare.candidates import candidates_for, check_families
+from netgain.compare.listings import without_times
+from netgain.compare.weights import SavedNetwork
+from netgain.config.compare import ComparisonFile
+from netgain.config.loading import load_config
+from netgain.errors import UserError
+from netgain.task import Task
+
+STUDIES = Path(__file__).parents[2] / "studies"
+GRID = {"hidden": [2, 6], "learning_rate": [0.1, "1/t"], "epochs": [1, 3], "two_outputs": True, "activation": "relu"}
+KEYS = {"models": {"naive_bayes": {}, "backprop": {"grid": GRID}}, "focus": "backprop", "log": "t.out", "weights": True}
+NOTES = "## Time spent\n\nFour hours.\n\n## Status\n\nComplete.\n\n## Analysis\n\nOur *own* words.\n"
+
+
+@pytest.fixture(scope="module")
+def drawn(tmp_path_factory, comparison_at, table_of):
+    table = table_of().replace({"y": {"yes": "<b>|$x$ {{ 1 }}"}})
+    study = comparison_at(tmp_path_factory.mktemp("compare") / "café study", table, **KEYS)
+    (study.root / "notes.md").write_text(NOTES)
+    study.run()
+    return study
+
+
+@pytest.fixture
+def closed_url(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.delenv("NETGAIN_DATA", raising=False)
+    with socket.socket() as reserved:  # bound, but it never listens
+        reserved.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{reserved.getsockname()[1]}/table.csv"
+
+
+def test_results_csv_has_every_setting_and_the_report_rests_on_the_chosen_ones(drawn):
+    results = pd.read_csv(drawn.root / "results.csv")
+    assert list(results)[:5] == ["dataset", "model", "setting", "fold", "accuracy"]
+    assert results.groupby("model").size().to_dict() == {"backprop": 24, "dummy": 3, "linear": 12, "naive_bayes": 3}
+    chosen = results[(results.model == "backprop") & (results.chosen == 1)]
+    assert chosen.fold.tolist() == [1, 2, 3]
+    mean, std = re.search(r"\| backpropagation \| ([\d.]+) ± ([\d.]+)", drawn.text("report.md")).groups()
+    assert [float(mean), float(std)] == pytest.approx([chosen.accuracy.mean(), chosen.accuracy.std()], abs=0.005)
+
+
+def test_the_report_shows_its_figures_and_notes_and_keeps_labels_as_text(drawn):
+    report, html = drawn.text("report.md"), drawn.text("report.html")
+    figures = re.findall(r"\]\((figures/.*?)\)", report)
+    assert figures == sorted(name for name in drawn.files() if name.startswith("figures/"))
+    assert html.count("data:image/png;base64,iVBOR") == len(figures) == 5
+    assert report.index("Complete.") < report.index("Four hours.") < report.index("Not stated")
+    assert "<em>own</em>" in html
+    assert "&lt;b&gt;|$x$ {{ 1 }}" in html
+    assert "<b>" not in html
+
+
+def test_the_log_has_each_folds_table(drawn):
+    folds = drawn.text("t.out").split("Run (fold) #: ")[1:]
+    results = pd.read_csv(drawn.root / "results.csv").query("model == 'backprop'")
+    assert len(folds) == 3
+    for number, text in enumerate(folds, start=1):
+        lines = [line.replace("*", " ") for line in text.splitlines() if line.endswith(" s")]
+        log = pd.read_csv(io.StringIO("\n".join(lines)), sep=r"\s+", header=None)
+        expected = results[results.fold == number]
+        assert [f"hidden={h} learning_rate={r} epochs={e}" for e, r, h in log[[0, 1, 2]].to_numpy()] == list(
+            expected.setting
+        )
+        np.testing.assert_allclose(log[[7, 8, 9]], expected[["precision", "recall", "f1"]], atol=1e-4)
+        assert ((log[3] == log[4]) == (log[0] == 1)).all()
+
+
+def test_saved_weights_give_the_held_out_predictions(drawn):
+    result = drawn.results()["t"]
+    saved = SavedNetwork.model_validate_json(drawn.text("weights/t-fold2.json"))
+    rows = pd.read_csv(drawn.root / "table.csv").iloc[result.dataset.folds[1].held_out]
+    hidden, output = json.loads(drawn.text("weights/t-fold2.json"))["layers"]
+    net = np.maximum(saved.inputs.encode(rows) @ hidden["weights"] + hidden["biases"], 0) @ output["weights"]
+    nodes = 1 / (1 + np.exp(-net - output["biases"]))
+    np.testing.assert_allclose(nodes[:, 1] / nodes.sum(axis=1), result.models["backprop"].folds[1].trial.scores, 1e-4)
+
+
+def test_a_fresh_run_on_two_workers_changes_no_file(drawn):
+    before = drawn.files()
+    shutil.rmtree(drawn.root / "artifacts")
+    drawn.run("workers=2")
+    assert drawn.files() == before
+
+
+def test_only_times_are_ignored_in_the_log():
+    assert (
+        without_times("1  0.7000  0.02 s\n") == without_times("1  0.7000 11.50 s\n") != without_times("1  0.7001 s\n")
+    )
+
+
+def test_an_interrupted_run_resumes_and_another_setting_starts_anew(
+    tmp_path, comparison_at, table_of, monkeypatch, no_drawing
+):
+    study, started, run_fold = comparison_at(tmp_path, table_of()), [], crossvalidation.run_fold
+
+    def interrupted_once(dataset, number, *rest):
+        started.append(number)
+        if started == [0, 1, 2]:
+            raise KeyboardInterrupt
+        return run_fold(dataset, number, *rest)
+
+    monkeypatch.setattr(crossvalidation, "run_fold", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        study.run()
+    study.run()
+    study.run("compare.title=Another")
+    assert started == [0, 1, 2, 2]
+    study.run("compare.scaling=minmax")
+    table_of(seed=1).to_csv(tmp_path / "table.csv", index=False)
+    study.run("compare.scaling=minmax")
+    assert started[4:] == [0, 1, 2] * 2
+
+
+def test_without_a_download_it_runs_the_rest_and_keeps_the_fuller_report(
+    tmp_path, comparison_at, table_of, closed_url, monkeypatch, no_drawing
+):
+    tables = {"near": {"path": "table.csv", "target": "y"}, "far": {"path": closed_url, "target": "y"}}
+    claim = {"text": "It learns", "tables": "far", "models": "linear", "quantity": "score", "above": 0.5}
+    study = comparison_at(tmp_path / "study", table_of(), tables=tables, claims=[claim])
+    assert f"Skipped the table far. Could not download {closed_url}" in study.run()
+    assert "This report is partial" in study.text("report.md")
+    assert "Not checked" in study.text("report.md")
+
+    monkeypatch.setenv("NETGAIN_DATA", str(study.root))
+    study.run()
+    full = study.files()
+    assert "| Reproduces |" in study.text("report.md")
+
+    monkeypatch.delenv("NETGAIN_DATA")
+    assert "also covers far, so it stays as it is" in study.run()
+    assert "nothing was run" in study.run(f"compare.tables.near.path={closed_url}")
+    assert study.files() == full
+    assert set(pd.read_csv(study.root / "artifacts/partial/results.csv").dataset) == {"near"}
+
+
+def test_stale_files_go_but_a_persons_files_and_edits_stay(tmp_path, comparison_at, table_of, no_drawing):
+    study = comparison_at(tmp_path, table_of(), **KEYS)
+    study.run()
+    (tmp_path / "figures/fig99-mine.png").write_text("mine")
+    (tmp_path / "report.md").write_text(study.text("report.md") + "My words.")
+    study.run("compare.folds=2")
+    assert [name for name in sorted(study.files()) if "weights/" in name] == [
+        "weights/t-fold1.json",
+        "weights/t-fold2.json",
+    ]
+    assert study.text("figures/fig99-mine.png") == "mine"
+    assert next(tmp_path.glob("report-edited-*.txt")).read_text(encoding="utf-8").endswith("My words.")
+
+
+@pytest.mark.parametrize("kind", ["multiclass", "regression"])
+def test_a_holdout_is_reported_both_shuffled_and_by_time(tmp_path, comparison_at, table_of, kind, no_drawing):
+    table = table_of(kind).assign(day=pd.date_range("2020-01-01", periods=300))
+    own = {"path": "table.csv", "target": "y"}
+    models = {"knn": {"grid": {"k": [3, 9]}}, "noisy": {"family": "knn", "grid": {"k": [3, 9]}, "noise": "cells"}}
+    tables = {"shuffled": own | {"drop": "day"}, "later": own | {"time": "day"}}
+    study = comparison_at(tmp_path, table, tables=tables, models=models, holdout=0.3, focus="knn")
+    assert study.run().count("The rows follow day but are split at random") == 1
+    report = study.text("report.md")
+    assert "210 rows train and 90 are held out: the latest by `day`." in report
+    assert all(heading in report for heading in ("## Shuffled rows against later rows", "## What noise costs"))
+    assert not re.search(r"\b(nan|None|inf)\b", report.replace("None is", ""))
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"models": {"kmm": {}}}, "compare.models.kmm must be named after a family"),
+        ({"models": {"knn": {"grid": {"n": 3}}}}, "n is not an option of knn. Its options are: k, sigma"),
+        ({"models": {"knn": {"grid": {"k": [3, 0]}}}}, "k cannot be 0"),
+        ({"models": {"linear": {"grid": {"alpha": 1}}}}, "alpha is not an option of linear"),
+        ({"models": {"linear": {"grid": {"penalty": "much"}}}}, "linear cannot use {'penalty': 'much'}"),
+        ({"models": {"backprop": {"grid": {"output": "linear", "loss": "cross_entropy"}}}}, "needs a sigmoid or"),
+        ({"models": {"differential_evolution": {"grid": {"population": 4}}}}, "more than twice the differences"),
+        ({"models": {"knn": {}}, "focus": "knn", "log": "a.out"}, "must be a backprop model"),
+        ({"log": "../a.out"}, "with no folder"),
+        ({"holdout": 0.3, "folds": 5}, "two ways to split"),
+        ({"folds": 250}, "too few for 250 stratified folds"),
+        ({"tables": {"t": {"path": "gone.csv", "target": "y"}}}, "Table t: There is no file"),
+        ({"tables": {"t": {"path": "table.csv", "target": "y", "drop": "color"}}}, "Did you mean 'colour'"),
+        ({"tables": {"t": {"path": "table.csv", "target": "y", "time": "a"}}}, "Set compare.holdout"),
+        (
+            {"claims": [{"text": "x", "tables": "t", "models": "linear", "quantity": "lead", "above": 0}]},
+            "add `rivals`",
+        ),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_written(tmp_path, comparison_at, table_of, keys, message):
+    study = comparison_at(tmp_path, table_of(), **keys)
+    with pytest.raises(UserError, match=re.escape(message)):
+        study.run()
+    assert sorted(study.files()) == ["config.yaml", "table.csv"]
+
+
+def test_a_target_in_disguise_stops_the_run(tmp_path, comparison_at, table_of):
+    table = table_of()
+    with pytest.raises(UserError, match="copy is the target y in disguise"):
+        comparison_at(tmp_path, table.assign(copy=table.y.map({"yes": "Y", "no": "N"}))).run()
+
+
+@pytest.mark.parametrize("name", ["adult-backprop", "appliances-binary", "appliances-classes", "uci"])
+def test_a_shipped_studys_results_cover_its_config(name):
+    config = load_config(STUDIES / name, ComparisonFile).compare
+    check_families(config)
+    results = pd.read_csv(STUDIES / name / "results.csv").query("chosen == 1")
+    for key, table in config.tables.items():
+        task = Task(kind="regression" if table.task == "regression" else "multiclass", target="y", classes=tuple("abc"))
+        own = results[results.dataset == key]
+        for candidate in candidates_for(table, task, config):
+            settings = own.setting[own.model == candidate.name]
+            assert len(settings) == (1 if config.holdout else config.folds)
+            assert set(settings) <= set(candidate.setting_names)
