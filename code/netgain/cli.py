@@ -1,6 +1,7 @@
 """The `netgain` command. Each command imports its work only when it is called, so that help and mistakes are quick."""
 
 import errno
+import io
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -135,6 +136,8 @@ def clean(config: ConfigPath = DEFAULT_CONFIG) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     use_one_thread()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take every character of a table
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="netgain")
     except UserError as error:

@@ -8,7 +8,7 @@ from netgain.config.reading import ReadingConfig
 from netgain.config.schema import Config
 
 # How a file is found and read shows in the table's digest, and a path in the digest of what it points to.
-_READING = set(ReadingConfig.model_fields) - {"types", "missing", "missing_in", "day_first", "decimal"}
+_READING = set(ReadingConfig.model_fields) - {"types", "missing", "missing_in"}
 NOT_DECIDING: dict[str, Any] = {
     **dict.fromkeys(("format", "workers", "scheduler", "device", "analysis", "report", "output"), True),
     "data": _READING,

@@ -29,7 +29,7 @@ def escape(value: object) -> Markup:
     if isinstance(value, Markup):
         return value
     text = _SPECIAL.sub(lambda match: _ENTITIES.get(match[0], f"&#{ord(match[0])};"), one_line(value))
-    return Markup(re.sub(r"^(\d+)([.)]) ", lambda match: f"{match[1]}&#{ord(match[2])}; ", text))
+    return Markup(re.sub(r"^(\d+)([.)])(?!\S)", lambda match: f"{match[1]}&#{ord(match[2])};", text))
 
 
 def code(value: object) -> Markup:

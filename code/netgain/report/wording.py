@@ -14,7 +14,7 @@ REGULARIZERS = {
     "layer_norm": "LayerNorm",
 }
 OPTIMIZERS = {"sgd": "SGD with momentum", "adam": "Adam", "adamw": "AdamW"}
-ACTIVATIONS = {"relu": "ReLU", "gelu": "GELU", "silu": "SiLU", "tanh": "tanh"}
+ACTIVATIONS = {"relu": "ReLU", "gelu": "GELU", "tanh": "tanh"}
 LOSSES = {"bce": "binary cross-entropy", "cross_entropy": "cross-entropy", "mse": "MSE", "mae": "MAE", "huber": "Huber"}
 
 
