@@ -37,8 +37,8 @@ def main(study: Study) -> None:
     data = {encoding.name: load_encoded(study.folder("00"), encoding.name) for encoding in pipeline.encodings}
     search = BaselineSearch(names, task, data, metric, study.config.costs, study.config.seed, study.workers)
     search.try_objectives()
-    search.try_options()
     search.try_encodings()
+    search.try_options()
 
     # The linear model on the plain encoding is kept too: stage 05 measures from it what the encoding alone gains.
     finalists = [search.best(name) for name in names] + [search.best("linear", search.plain)]

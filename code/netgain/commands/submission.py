@@ -92,8 +92,8 @@ def _match_rows(sample: Table, cells: pd.DataFrame, ids: dict[str, str], name: s
     if not ids:
         if len(cells) != len(sample.cells):
             raise UserError(
-                f"{sample.name} has {counted(len(sample.cells), 'row')} and {name} has {len(cells):,}, and they share no "
-                "column to match them by. Give their id columns the same name."
+                f"{sample.name} has {counted(len(sample.cells), 'row')} and {name} has {len(cells):,}, and they share "
+                "no column to match them by. Give their id columns the same name."
             )
         return np.arange(len(cells)), "Rows are matched by position, as the two files share no id column."
 
@@ -103,8 +103,8 @@ def _match_rows(sample: Table, cells: pd.DataFrame, ids: dict[str, str], name: s
         return np.arange(len(cells)), how
     if given.has_duplicates:
         raise UserError(
-            f"{name} has more than one row with {quoted(ids)} {quoted(given[given.duplicated()].unique())}, so the rows "
-            f"of {sample.name} cannot be matched. Remove the repeats, or put both files in the same order."
+            f"{name} has more than one row with {quoted(ids)} {quoted(given[given.duplicated()].unique())}, so the "
+            f"rows of {sample.name} cannot be matched. Remove the repeats, or put both files in the same order."
         )
     rows = given.get_indexer(wanted)
     if (rows < 0).any():

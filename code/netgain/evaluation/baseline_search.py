@@ -1,7 +1,7 @@
 """A small search for each baseline, on validation rows.
 
 A full grid would take longer than the network's own search, so the search is greedy. It settles one thing at a time
-and keeps the best so far: the objective, then the model's own options, then the encoding.
+and keeps the best so far: the objective, then the encoding, then the model's own options.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -19,6 +19,7 @@ from netgain.task import METRICS, Task
 from netgain.workers import Workers
 
 SEARCH_ROWS = 50_000  # trials use at most this many training rows, and the winners all of them
+FULL_GRID_ROWS = 10_000  # up to here, a linear model is cheap enough to try every penalty on every encoding
 BALANCES = (0.0, 0.5, 1.0)
 
 
@@ -91,16 +92,24 @@ class BaselineSearch:
 
         self._try(candidates, "Baselines: objectives")
 
-    def try_options(self) -> None:
-        self._try(lambda name: self._grid(self.best(name).settings), "Baselines: options")
-
     def try_encodings(self) -> None:
         def candidates(name: str) -> Iterator[BaselineSettings]:
             for encoding in self.data if name != "dummy" else ():
-                settings = self.best(name).settings.model_copy(update={"encoding": encoding})
-                yield from self._grid(settings) if FAMILIES[name].penalizes_inputs else [settings]
+                yield self.best(name).settings.model_copy(update={"encoding": encoding})
 
         self._try(candidates, "Baselines: encodings")
+
+    def try_options(self) -> None:
+        """Each model's own regularization, on its best encoding."""
+
+        def candidates(name: str) -> Iterator[BaselineSettings]:
+            encodings = [self.best(name).settings.encoding]
+            if name == "linear":  # its best penalty differs by encoding, and its plain form is reported as well
+                encodings = list(self.data) if self.rows <= FULL_GRID_ROWS else [self.plain, *encodings]
+            for encoding in dict.fromkeys(encodings):
+                yield from self._grid(self.best(name, encoding).settings)
+
+        self._try(candidates, "Baselines: options")
 
     def best(self, name: str, encoding: str | None = None) -> Attempt:
         encodings = [encoding] if encoding else self.data

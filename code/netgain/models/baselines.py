@@ -49,16 +49,15 @@ FAMILIES: dict[str, Family] = {
     "linear": Family(
         lambda task: "logistic regression" if task.is_classification else "ridge regression",
         Linear,
-        lambda task: [{"penalty": penalty} for penalty in (1.0, 10.0, 0.03, 100.0)],
+        lambda task: [{"penalty": penalty} for penalty in (1.0, 10.0, 0.03, 100.0, 1000.0)],
         objectives=_linear_objectives,
-        penalizes_inputs=True,
     ),
     "boosting": Family(
         lambda task: "gradient boosting",
         Boosting,
         lambda task: [
             {"leaves": 31, "leaf_rows": 20, "column_share": 1.0, "learning_rate": 0.1},
-            {"leaves": 63, "leaf_rows": 5, "column_share": 0.3, "learning_rate": 0.05},
+            {"leaves": 63, "leaf_rows": 5, "column_share": 0.3, "learning_rate": 0.07},
             {"leaves": 8, "leaf_rows": 10, "column_share": 0.3, "learning_rate": 0.1},
         ],
         objectives=_losses,

@@ -29,4 +29,3 @@ class Family:
     # The losses or class weights that suit a task and a metric, as options; the search settles these first.
     objectives: Callable[[Task, str], Sequence[Mapping[str, Setting]]] = lambda task, metric: ({},)
     takes_blocks: bool = False  # whether `build` also wants `one_hot`, the column ranges of the one-hot blocks
-    penalizes_inputs: bool = False  # its best options depend on the encoding, so each encoding is searched in full

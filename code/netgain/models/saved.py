@@ -163,9 +163,8 @@ class SavedModel:
             raise _damaged(self.folder, error) from None
         encoding = members[0].settings.encoding
         step = max(1, CHUNK_CELLS // features.stored.encodings[encoding].summary.width)
-        inputs = (
-            features.transform(frame.iloc[start : start + step], encoding) for start in range(0, len(frame), step)
-        )
+        chunks = (frame.iloc[start : start + step] for start in range(0, len(frame), step))
+        inputs = (features.transform(chunk, encoding) for chunk in chunks)
         return np.concatenate([np.mean([member.predict(x) for member in members], 0, dtype=float) for x in inputs])
 
     def _load(self, name: str) -> Sequence["FittedBaseline | TrainedNetwork"]:
@@ -176,10 +175,9 @@ class SavedModel:
         settings = next(settings for settings in self.card.baselines if settings.name == name)
         if kept := load_baseline(settings, self.folder / "baselines"):
             return [kept]
-        parts = load_part(self.folder, "train"), load_part(self.folder, "validation")
-        return [
-            fit_baseline(settings, self.card.task, self._features.encode(*parts, settings.encoding), self.card.seed)
-        ]
+        train, validation = load_part(self.folder, "train"), load_part(self.folder, "validation")
+        data = self._features.encode(train, validation, settings.encoding)
+        return [fit_baseline(settings, self.card.task, data, self.card.seed)]
 
     @cached_property
     def _features(self) -> Features:

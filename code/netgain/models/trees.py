@@ -9,8 +9,8 @@ import numpy as np
 from netgain.models.fitted import Link, Trees, merge_columns
 from netgain.models.learner import Learner, Rows
 
-MOST_ROUNDS = 1500
-PATIENCE = 25
+MOST_ROUNDS = 800
+PATIENCE = 20
 FOREST_TREES = 200
 FOREST_SAMPLE = 20_000  # rows a tree at most, which bounds the forest's time and size
 LEVEL_PRIOR = 10  # a level's mean target is pulled towards the overall mean as if by this many rows

@@ -1,0 +1,154 @@
+"""`netgain verify`: do the committed files follow from the committed results, and do those follow from the data?"""
+
+import io
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from netgain import runner
+from netgain.commands import differences
+from netgain.config.deciding import same_decisions
+from netgain.console import say, say_table
+from netgain.errors import UserError
+from netgain.evaluation import ledger, tolerance
+from netgain.files import write_bytes
+from netgain.report.document import note_images, render_html, render_markdown
+from netgain.report.figures import draw_figure, figures_for
+from netgain.report.results import Results, gather_results, read_results
+from netgain.results.pipeline import PipelineResult
+from netgain.study import Study
+
+SHOWN = 5  # faults a check
+
+
+@dataclass(frozen=True)
+class Check:
+    subject: str
+    standard: str  # what it is held to
+    faults: list[str]
+    remarks: tuple[str, ...] = ()  # differences that are no fault
+
+
+def verify(study: Study) -> bool:
+    study = replace(study, draft=False, reopen=None)
+    path = final_results_path(study)
+    if path is None:
+        raise UserError("This study has no final report to verify. `make all` (netgain run) writes one.")
+    try:
+        results = read_results(path)
+    except UserError as error:
+        return _conclude([Check("results.json", "readable", [str(error)])])
+    say(f"Verifying {study.relative(path.parent)}. This trains the study again, in a scratch folder.")
+    with TemporaryDirectory(prefix="netgain-verify-") as scratch:
+        checks = [*_check_files(results, study, Path(scratch)), *_check_computation(results, study, Path(scratch))]
+    return _conclude(checks)
+
+
+def final_results_path(study: Study) -> Path | None:
+    folders = (study.config.output.report.replace("{task}", task) for task in ("classification", "regression"))
+    return next((path for folder in folders if (path := study.root / folder / "results.json").exists()), None)
+
+
+def _conclude(checks: list[Check]) -> bool:
+    say_table(["", "check", "standard"], [["FAIL" if c.faults else "ok", c.subject, c.standard] for c in checks])
+    for check in checks:
+        for line in (*check.faults[:SHOWN], *check.remarks):
+            say(f"{check.subject}: {line}")
+        if len(check.faults) > SHOWN:
+            say(f"{check.subject}: and {len(check.faults) - SHOWN:,} more.")
+    failed = [check.subject for check in checks if check.faults]
+    say(f"Not verified: {', '.join(failed)}." if failed else f"Verified: the recomputation is {checks[-1].standard}.")
+    return not failed
+
+
+def _check_files(results: Results, study: Study, scratch: Path) -> Iterator[Check]:
+    edited = [] if results.checksum == results.content_digest() else ["it was edited after netgain wrote it."]
+    yield Check("results.json", "matches its checksum", edited)
+
+    recorded = ledger.table_history(study, results.pipeline).model_dump(mode="json")
+    places = differences.unequal(results.history.model_dump(mode="json"), recorded, "history")
+    yield Check("ledger", "as the report tells it", [f"{place} in the ledger." for place in places])
+
+    folder = study.report_folder(results.pipeline.task)
+    yield Check("index.md", "same text", _text_faults(folder / "index.md", render_markdown(results, study)))
+
+    figures = figures_for(results.pipeline.task.kind)
+    try:
+        study.workers.map(draw_figure, [(figure, results.stages, scratch) for figure in figures], "Drawing")
+    except (ValueError, KeyError, IndexError) as error:
+        if not edited:
+            raise
+        yield Check("figures", "same picture", [f"they cannot be drawn from the edited results ({error})."])
+        return
+    expected = {figure.file_name: scratch / figure.file_name for figure in figures} | note_images(results, study)
+    absent = [name for name in expected if not (study.figures_folder / name).is_file()]
+    faults = [f"{name} is missing." for name in absent] + [
+        f"{name} is not what the results draw."
+        for name, path in expected.items()
+        if name not in absent and not differences.same_picture(study.figures_folder / name, path)
+    ]
+    yield Check("figures", f"same {len(expected)} pictures", faults)
+
+    if not absent:  # it embeds the committed figures, which were checked just now
+        page = render_html(results, study, study.figures_folder)
+        yield Check("report.html", "same text", _text_faults(folder / "report.html", page))
+
+
+def _text_faults(path: Path, expected: str) -> list[str]:
+    if not path.is_file():
+        return ["it is missing."]
+    found = path.read_text(encoding="utf-8", errors="replace")  # whichever line ends git has given it
+    pairs = enumerate(zip_longest(found.split("\n"), expected.split("\n"), fillvalue="(the end)"), start=1)
+    return [f"line {number} {differences.excerpts(ours, theirs)}" for number, (ours, theirs) in pairs if ours != theirs]
+
+
+def _check_computation(results: Results, study: Study, scratch: Path) -> Iterator[Check]:
+    paths = {"artifacts": str(scratch / "artifacts"), "ledger": str(scratch / "ledger.json")}
+    output = study.config.output.model_copy(update=paths)
+    fresh = replace(study, config=study.config.model_copy(update={"output": output}))
+    if study.ledger_path.exists():
+        write_bytes(fresh.ledger_path, study.ledger_path.read_bytes())
+
+    try:
+        with redirect_stdout(io.StringIO()):
+            runner.run(fresh, "00")
+        faults = _input_faults(results, fresh)
+    except UserError as error:
+        faults = [str(error)]
+    yield Check("data and config", "those of the recorded look", faults)
+    if faults:  # to go on would be another look at the test rows, and one that no ledger keeps
+        return
+
+    with redirect_stdout(io.StringIO()):
+        runner.run(fresh, "06")
+    again = gather_results(fresh)
+    if again.machine == results.machine:
+        yield Check("recomputation", "identical, as it must be on this processor", differences.exact(results, again))
+    elif not differences.exact(results, again):
+        yield Check("recomputation", "identical, although on another processor or other libraries", [])
+    else:
+        allowed = tolerance.allowed_move(results.test["network"])
+        faults, remarks = differences.approximate(results, again, allowed)
+        standard = f"within the tolerance for another processor or other libraries, ±{allowed:.2g} in {results.metric}"
+        yield Check("recomputation", standard, faults, (f"the tolerance is {tolerance.RULE}.", *remarks))
+
+
+def _input_faults(results: Results, fresh: Study) -> list[str]:
+    pipeline = fresh.load(PipelineResult)
+    was, now = results.pipeline.identity, pipeline.identity
+    if was.table_digest != now.table_digest:
+        return [f"the data has changed: {now.name} is not the table that the results were computed from."]
+    if was.module_digest != now.module_digest:
+        return ["the team's module has changed."]
+    if was.split_digest != now.split_digest:
+        return ["the split has changed."]
+    look = ledger.recorded_look(fresh, pipeline)
+    if look is None:
+        return ["the ledger holds no look with the config's settings."]
+    reported = results.history.looks[results.look - 1 : results.look] if results.look else ()
+    if not any(same_decisions(other.settings, fresh.config) for other in reported):
+        return ["the config's settings are those of another look than the report's."]
+    return []
