@@ -8,8 +8,8 @@ from pydantic import Field
 
 from netgain.record import Record
 
-CalendarPart = Literal["time", "month", "day", "weekday", "hour"]
-CALENDAR_PARTS: tuple[CalendarPart, ...] = ("time", "month", "day", "weekday", "hour")
+CalendarPart = Literal["time", "month", "day", "day_of_week", "hour"]
+CALENDAR_PARTS: tuple[CalendarPart, ...] = ("time", "month", "day", "day_of_week", "hour")
 LARGEST_NUMBER = 1e150  # its square still fits a float64
 LARGEST_INPUT = 1e15  # its square still fits a float32
 FENCE = 10  # values are held within this many widths of the range that holds 98% of the training values
@@ -41,7 +41,7 @@ class Source(Record):
         series = frame[self.column].astype("category")
         position = {level: index for index, level in enumerate(known)}
         # A missing value has the code -1, so it takes the last entry.
-        levels = [*map(str, series.cat.categories), None]
+        levels = [*series.cat.categories.astype(str).tolist(), None]
         return np.array([position.get(level, -1) for level in levels])[series.cat.codes.to_numpy()]
 
 

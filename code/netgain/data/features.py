@@ -36,7 +36,7 @@ BIN_BUDGET = 1_000  # inputs, shared by all numbers
 MAX_REPEATED_VALUES = 200  # a number with more distinct values gets no target encoding
 MAX_TARGET_CLASSES = 8  # only the commonest classes get a target encoding
 FOLDS = 5
-CHUNK_ROWS = 32_768  # bounds the temporary arrays
+CHUNK_CELLS = 4_000_000  # bounds the temporary arrays
 
 
 @dataclass(frozen=True)
@@ -80,10 +80,11 @@ class Encoding(Record):
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
         matrix = np.empty((len(frame), self.summary.width), np.float32)
-        for start in range(0, len(frame), CHUNK_ROWS):
-            chunk = frame.iloc[start : start + CHUNK_ROWS]
-            for block, span in self.spans():
-                matrix[start : start + CHUNK_ROWS, span] = block.encode(chunk)
+        for block, span in self.spans():
+            rows = CHUNK_CELLS // block.width
+            for start in range(0, len(frame), rows):
+                chunk = frame if rows >= len(frame) else frame.iloc[start : start + rows]
+                matrix[start : start + rows, span] = block.encode(chunk)
         return matrix
 
 
@@ -222,7 +223,7 @@ def _sources(frame: pd.DataFrame) -> Iterator[Source]:
 def _levels(series: pd.Series, *, with_missing: bool) -> tuple[str | None, ...]:
     """The levels that occur, commonest first and then by name."""
     counts = series.value_counts(dropna=not with_missing)
-    pairs = [(None if pd.isna(level) else str(level), count) for level, count in counts.items() if count]
+    pairs = [(None if pd.isna(level) else str(level), count) for level, count in counts.to_dict().items() if count]
     return tuple(level for level, _ in sorted(pairs, key=lambda pair: (-pair[1], pair[0] or "")))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from netgain.results.network import Curves
 
 FLAT = 0.01  # losses within this share of each other count as level
+HOPELESS_LOSS = 1000  # the trivial model's is near 1, so this training loss has diverged, though it is finite
 
 
 class EarlyStopping:
@@ -29,7 +30,7 @@ class EarlyStopping:
         """Record an epoch, unless the run has stopped and only its neighbours still train."""
         if self.stopped:
             return False
-        if not math.isfinite(train_loss + validation_loss):
+        if not (math.isfinite(validation_loss) and train_loss <= HOPELESS_LOSS):
             self.diverged = True
             return False
         best = validation_loss < min(self.validation_loss, default=math.inf)
@@ -44,12 +45,24 @@ class EarlyStopping:
 
     def curves(self, epochs: int) -> Curves:
         train, validation, best = self.train_loss, self.validation_loss, self.best_epoch
+        stopped_early = not self.diverged and len(validation) < epochs
         return Curves(
             train_loss=tuple(train),
             validation_loss=tuple(validation),
             best_epoch=best,
-            stop_epoch=len(train),
-            stopped_early=len(train) < epochs and not self.diverged,
-            converged=True,
-            overfits_from=None,
+            stop_epoch=len(validation),
+            stopped_early=stopped_early,
+            converged=not self.diverged and (stopped_early or _levelled_off(validation)),
+            overfits_from=best if validation and _overfits(train[best - 1 :], validation[best - 1 :]) else None,
         )
+
+
+def _levelled_off(losses: list[float]) -> bool:
+    """Whether the last fifth of the epochs gained next to nothing, against the loss itself or against all its fall."""
+    earlier = losses[: -math.ceil(len(losses) / 5)]
+    return bool(earlier) and min(earlier) - min(losses) <= FLAT * max(min(losses), losses[0] - min(losses))
+
+
+def _overfits(train: list[float], validation: list[float]) -> bool:
+    """Both curves start at the best epoch."""
+    return validation[-1] > validation[0] * (1 + FLAT / 2) and train[-1] < train[0]

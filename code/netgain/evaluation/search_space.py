@@ -1,0 +1,95 @@
+"""The configurations that stage 04 may try, and the order in which it tries them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any, Self
+
+from netgain.config.network import SearchConfig
+from netgain.results.network import NetworkSettings
+
+ADAMW_DECAYS = (0.1, 0.3, 1.0)
+L2_DECAYS = (0.00001, 0.0001, 0.001)  # for Adam and SGD, which add the decay to the gradient
+# No value can lie below these, so a winner there is on no edge.
+NATURAL_FLOORS = {"learning_rate": 0, "width": 1, "depth": 1, "dropout": 0, "weight_decay": 0}
+
+
+def value_of(settings: NetworkSettings, axis: str) -> Any:
+    if axis == "width":
+        return settings.hidden[0]
+    return len(settings.hidden) if axis == "depth" else getattr(settings, axis)
+
+
+def changed(settings: NetworkSettings, **values: Any) -> NetworkSettings:
+    """A new `width` or `depth` makes all hidden layers equally wide."""
+    width, depth = value_of(settings, "width"), value_of(settings, "depth")
+    shape = values.pop("width", width), values.pop("depth", depth)
+    if shape != (width, depth):
+        values["hidden"] = (shape[0],) * shape[1]
+    return settings.model_copy(update=values)
+
+
+@dataclass(frozen=True)
+class Space:
+    start: NetworkSettings
+    axes: dict[str, tuple[Any, ...]]  # each setting that the search varies, with its values
+
+    @classmethod
+    def around(cls, start: NetworkSettings, encodings: Sequence[str], config: SearchConfig) -> Self:
+        rate, width = start.learning_rate, start.hidden[0]
+        numeric: dict[str, Iterable[float]] = {
+            "learning_rate": config.learning_rates or [float(f"{rate * factor:.6g}") for factor in (0.4, 1, 2.5)],
+            "width": config.widths or (max(1, width // 2), width, 2 * width),
+            "depth": config.depths,
+            "dropout": config.dropouts,
+            "weight_decay": config.weight_decays or (ADAMW_DECAYS if start.optimizer == "adamw" else L2_DECAYS),
+        }
+        axes: dict[str, tuple[Any, ...]] = {axis: tuple(sorted(set(values))) for axis, values in numeric.items()}
+        return cls(start, axes | {"encoding": tuple(dict.fromkeys((start.encoding, *encodings)))})
+
+    def regularized(self) -> dict[str, NetworkSettings]:
+        """The starting network with no regularizer, and with each one alone."""
+        bare = changed(self.start, weight_decay=0.0, dropout=0.0, norm="none")
+        decays, dropouts = ([value for value in self.axes[axis] if value] for axis in ("weight_decay", "dropout"))
+        return (
+            {"none": bare}
+            | ({"weight_decay": changed(bare, weight_decay=_middle(decays))} if decays else {})
+            | ({"dropout": changed(bare, dropout=_middle(dropouts))} if dropouts else {})
+            | {"batch_norm": changed(bare, norm="batch"), "layer_norm": changed(bare, norm="layer")}
+        )
+
+    def first_round(self) -> list[NetworkSettings]:
+        """Every encoding, as it matters most: first lightly regularized, then moderately."""
+        nearest = {
+            axis: min(self.axes[axis], key=lambda value, axis=axis: abs(value - value_of(self.start, axis)))  # type: ignore[misc]
+            for axis in ("learning_rate", "width", "depth")
+        }
+        dropouts, decays = self.axes["dropout"], self.axes["weight_decay"]
+        strengths = dict.fromkeys([(dropouts[0], decays[0]), (_middle(dropouts), _middle(decays))])
+        return [
+            changed(self.start, encoding=encoding, dropout=dropout, weight_decay=decay, **nearest)
+            for dropout, decay in strengths
+            for encoding in self.axes["encoding"]
+        ]
+
+    def neighbours(self, centre: NetworkSettings) -> list[NetworkSettings]:
+        """What differs from `centre` in one setting. The settings take turns, so a short search still varies each."""
+        by_axis = [
+            [changed(centre, **{axis: value}) for value in reversed(values) if value != value_of(centre, axis)]
+            for axis, values in self.axes.items()
+        ]
+        return [settings for turn in zip_longest(*by_axis) for settings in turn if settings is not None]
+
+
+def _middle(values: Sequence[float]) -> float:
+    return values[(len(values) - 1) // 2]
+
+
+def edges(winner: NetworkSettings, tried: Sequence[NetworkSettings]) -> tuple[str, ...]:
+    """The settings in which the winner has the lowest or highest of several values, so a better may lie beyond."""
+    found = []
+    for axis, floor in NATURAL_FLOORS.items():
+        values, value = {value_of(settings, axis) for settings in tried}, value_of(winner, axis)
+        if len(values) > 1 and value in (min(values), max(values)) and value != floor:
+            found.append(axis)
+    return tuple(found)
