@@ -118,15 +118,16 @@ def show(result: EvaluationResult, metric: str, labels: dict[str, str]) -> None:
     columns = list(dict.fromkeys([metric, "accuracy" if result.classes else "rmse"]))
     lines = []
     for name in [*(settings.name for settings in result.decision.baselines), NETWORK, ENSEMBLE]:
-        spreads = [result.models[name].metrics[column] for column in columns]
-        cells = [number(s.mean, places) + (f" ± {number(s.std, places)}" if name == NETWORK else "") for s in spreads]
-        gap = result.gaps.get(name)
+        metrics, gap = result.models[name].metrics, result.gaps.get(name)
+        std = f" ± {number(metrics[metric].std, places)}" if name == NETWORK else ""
+        others = [number(metrics[column].mean) for column in columns[1:]]
         ends = [number(value, places, signed=True) for value in (gap.mean, gap.low, gap.high)] if gap else None
-        lines.append([labels.get(name, name), *cells, "{} ({} to {})".format(*ends) if ends else ""])
+        lead = "{} ({} to {})".format(*ends) if ends else ""
+        lines.append([labels[name], number(metrics[metric].mean, places) + std, *others, lead])
     header = [f"on {scored_rows(result.draft)} rows", *(METRICS[c].label for c in columns), "network's lead (95%)"]
     say_table(header, lines)
     outcome = {"network": "beats", "tie": "cannot be told from", "baseline": "loses to"}[result.verdict]
-    say(f"  The network {outcome} the best baseline ({labels.get(best, best)}).")
+    say(f"  The network {outcome} the best baseline ({labels[best]}).")
     say(f"  The criterion is {'met' if result.criterion_met else 'not met'}. Ship: {labels[result.ship]}.")
     for caveat in result.caveats:
         say(f"  {caveat}")

@@ -106,3 +106,21 @@ def test_the_worst_examples_are_the_most_confident_mistakes():
     assert first.evidence == ("unusual_values", "minority_class", "baseline_fails_too")
     assert (second.row, second.baseline, second.evidence) == (100, "no", ("baseline_does_better",))
     assert worst_examples(errors_of(BINARY, frame, y, 1.0 * y, 0.0 * y), list(frame)) == ()
+
+
+def test_classes_too_rare_to_rank_are_ranked_together():
+    task = Task(kind="multiclass", target="y", classes=("common", "odd", "rare", "scarce"))
+    y = np.tile([0] * 31 + [1, 2, 3] * 4, 2)
+    always_common = np.eye(4)[0 * y]
+    worst = rank_subgroups(errors_of(task, table(86)[0], y, always_common, always_common), ["x"])[0][0]
+    assert (worst.label, worst.rows, worst.error.mean) == ("odd, rare or scarce", 12, 1)
+    assert worst.evidence[0] == "minority_class"
+
+
+@pytest.mark.parametrize("proportional", [True, False])
+def test_size_is_blamed_only_if_errors_grow_with_it(proportional):
+    frame, rng = table(2000)
+    fit = np.exp(frame.x.to_numpy() / 2)
+    y = fit + rng.normal(size=2000) * (fit / 5 if proportional else 0.2)
+    subgroups, _ = rank_subgroups(errors_of(REGRESSION, frame, y, fit, fit), ["x"])
+    assert any("large_target" in subgroup.evidence for subgroup in subgroups) == proportional

@@ -19,12 +19,12 @@ from netgain.evaluation.ranges import range_edges
 from netgain.results.analysis import Importance
 from netgain.task import METRICS, Task
 
-MOST_ROWS = 1200  # in one repeat; each repeat draws its own
-ROW_BUDGET = 24_000  # rows in one repeat × columns
+LEAST_ROWS, MOST_ROWS = 200, 1200  # in one repeat; each repeat draws its own
+REPEAT_CELLS = 12_000_000  # rows × columns × inputs in one repeat, which sets the rows between those two
 MOST_COLUMNS = 60  # a wider table is screened first
 EDA_COLUMNS = 10  # the EDA's strongest pass the screen regardless, so that the two rankings can disagree about them
 SCREEN_ROWS = 16
-BATCH_CELLS = 8_000_000  # rows × inputs that are encoded at a time
+BATCH_CELLS = 12_000_000  # rows × inputs that are encoded at a time
 RELATION_ROWS = 5000
 
 
@@ -53,7 +53,8 @@ class Permutation:
     def _quotas(self) -> np.ndarray:
         """(strata,) rows to draw from each. They share the budget equally, so that a rare class is not lost."""
         sizes = np.bincount(self._strata)
-        budget = min(MOST_ROWS, ROW_BUDGET // min(self.validation.features.shape[1], MOST_COLUMNS))
+        columns = min(self.validation.features.shape[1], MOST_COLUMNS)
+        budget = np.clip(REPEAT_CELLS // (columns * self.width), LEAST_ROWS, MOST_ROWS)
         return sizes if sizes.sum() <= budget else np.minimum(sizes, max(budget // len(sizes), 1))
 
     def importance(self, eda_order: Sequence[str], repeats: int, rng: np.random.Generator) -> tuple[Importance, ...]:

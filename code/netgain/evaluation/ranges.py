@@ -9,15 +9,28 @@ import pandas as pd
 
 from netgain.data.eda import as_numbers, column_kind
 
-MOST_LEVELS = 20  # rarer levels of a category are not ranked
-MISSING = "(missing)"
+MOST_LEVELS = 20  # the rarer levels of a category get no label of their own
+MOST_NAMED = 4
+MISSING, RARE = "(missing)", "(rare values)"
 
 
 @dataclass(frozen=True)
 class Division:
-    labels: tuple[str, ...]  # ranges come in ascending order, and MISSING last
+    labels: tuple[str, ...]  # ranges come in ascending order
     train: np.ndarray  # (training rows,) an index into `labels`, or -1 for a level that has none
     evaluated: np.ndarray  # (evaluated rows,) likewise
+
+    def pooled(self, least_rows: int) -> "Division":
+        """With one level in place of all those that have fewer evaluated rows, whose errors would else go unseen."""
+        rows = np.bincount(self.evaluated[self.evaluated >= 0], minlength=len(self.labels))
+        rare = [k for k, label in enumerate(self.labels) if rows[k] < least_rows and label != MISSING]
+        label = RARE
+        if 1 < len(rare) <= MOST_NAMED and min(self.train.min(), self.evaluated.min()) >= 0:
+            label = ", ".join(self.labels[k] for k in rare[:-1]) + f" or {self.labels[rare[-1]]}"
+        train, evaluated = (
+            np.where(np.isin(c, [-1, *rare]), len(self.labels), c) for c in (self.train, self.evaluated)
+        )
+        return Division((*self.labels, label), train, evaluated)
 
 
 def divide(train: pd.Series, evaluated: pd.Series, n_ranges: int) -> Division:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from netgain.data.eda import column_kind
 from netgain.data.parts import Part
 from netgain.evaluation.intervals import clipped, mean_interval, standard_deviation
 from netgain.evaluation.metrics import row_errors
@@ -20,7 +21,7 @@ MOST_COLUMNS = 30
 MOST_RANGES = 5
 MOST_PATTERNS = 4
 LEAST_ROWS = 10
-WIDER = 1.2  # a spread counts as wider than the table's from this ratio on
+WIDER = 1.2  # a spread or a size counts as larger than another from this ratio on
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,17 @@ class Errors:
     def is_few(self, training_rows: int) -> bool:
         return training_rows < np.clip(0.02 * len(self.train), min(30, len(self.train) / 5), 1000)
 
-    def is_minority(self, label: int) -> bool:
-        """Whether the class has at most half the training rows of the commonest one."""
-        return (self.train.target == label).sum() <= np.bincount(self.train.target).max() / 2
+    def is_minority(self, labels: np.ndarray) -> bool:
+        """Whether each of these classes has at most half the training rows of the commonest one."""
+        counts = np.bincount(self.train.target, minlength=len(self.task.classes))
+        return bool(counts[labels].max() <= counts.max() / 2)
+
+    @cached_property
+    def grow_with_size(self) -> bool:
+        """Whether the larger half of a regression's predictions errs clearly more than the smaller."""
+        sizes = np.abs(self.evaluated.network.scores)
+        larger = sizes > np.median(sizes)
+        return larger.any() and self.mean(self.network, larger).low > WIDER * self.network[~larger].mean()
 
     def mean(self, values: np.ndarray, members: np.ndarray, *, share: bool = False, level: float = 0.95) -> Interval:
         groups = self.evaluated.rows.groups
@@ -116,12 +125,14 @@ def _candidates(errors: Errors, columns: Sequence[str]) -> Iterator[Candidate]:
     task, train, rows = errors.task, errors.train, errors.evaluated.rows
     n_ranges = int(np.clip(len(rows) / (1.4 * errors.minimum_rows), 2, MOST_RANGES))
     if task.is_classification:
-        target = Division(task.classes, train.target, rows.target)
+        target = Division(task.classes, train.target, rows.target).pooled(errors.minimum_rows)
     else:
         target = divide(pd.Series(train.target), pd.Series(rows.target), n_ranges)
     yield from (Candidate(task.target, target, index, True) for index in range(len(target.labels)))
     for column in columns:
         division = divide(train.features[column], rows.features[column], n_ranges)
+        if column_kind(train.features[column]) == "category":
+            division = division.pooled(errors.minimum_rows)
         yield from (Candidate(column, division, index, False) for index in range(len(division.labels)))
 
 
@@ -154,16 +165,19 @@ def _describe(errors: Errors, candidate: Candidate, n_ranked: int) -> Subgroup:
 
 def _evidence(errors: Errors, candidate: Candidate, y_train: np.ndarray) -> Iterator[Evidence]:
     """Each check that the subgroup passes. Causes come first, and then what the baseline says about them."""
-    members, task = candidate.members, errors.task
+    members, task, y = candidate.members, errors.task, errors.evaluated.rows.target
     if _is_concentrated(errors.capped, members, at_least=0.1):
         yield "capped_target"
-    if candidate.of_target and task.is_classification and errors.is_minority(candidate.index):
+    if candidate.of_target and task.is_classification and errors.is_minority(y[members]):
         yield "minority_class"
     if candidate.of_target and not task.is_classification and _is_pulled_inwards(errors, candidate):
         yield "extreme_target"
+    if not task.is_classification and errors.grow_with_size and np.abs(y[members]).mean() > WIDER * np.abs(y).mean():
+        yield "large_target"
     if errors.is_few(len(y_train)):
         yield "few_training_rows"
-    if len(y_train) >= LEAST_ROWS and target_spread(task, y_train) > WIDER * errors.target_spread:
+    is_wide = len(y_train) >= LEAST_ROWS and target_spread(task, y_train) > WIDER * errors.target_spread
+    if is_wide and not candidate.of_target:  # a part of the target has the spread that its cuts gave it
         yield "mixed_classes" if task.is_classification else "wide_target"
     if _is_concentrated(errors.incomplete, members, at_least=0.5):
         yield "missing_values"

@@ -13,6 +13,7 @@ Evidence = Literal[
     "mixed_classes",  # its training rows are more evenly divided between classes than the table's
     "minority_class",
     "wide_target",  # its target varies more than the table's
+    "large_target",  # its target is larger than the table's, and errors grow with the prediction
     "extreme_target",  # a range at either end of the target, where predictions are pulled to the middle
     "capped_target",
     "missing_values",
@@ -22,7 +23,7 @@ Evidence = Literal[
 
 class Subgroup(Record):
     column: str
-    label: str  # a level, or a range such as "25 to 34"
+    label: str  # a level, a range such as "25 to 34", or rare levels together, such as "3, 5 or 7"
     of_target: bool
     rows: int
     training_rows: int
