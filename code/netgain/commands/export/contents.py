@@ -24,6 +24,7 @@ from netgain.study import STAGE_NAMES, Study
 WORKSPACE = "../../../.netgain"  # at the repository's root: MkDocs would publish anything under docs/
 NOTES = "notes.txt"  # MkDocs would build a .md file as a page
 LEDGER = "ledger.json"
+MANIFEST = ".export.json"
 CHECKOUT_TARGETS = ("new", "studies", "test", "bench", "install-dev")
 HAND_IN_RULES = f"""\
 # The environment and the artifacts stay out of docs/, in a folder that git ignores.
@@ -88,7 +89,7 @@ def _makefile() -> str:
 
 
 def _gitignore(folder: Path) -> str:
-    lines = ["# A rule further up, such as data/ or *.csv, must not keep these out of a clone."]
+    lines = ["# A rule further up, such as data/ or *.csv, must not keep these out of a clone.", f"!/{MANIFEST}"]
     for path in sorted(folder.iterdir()):
         name = re.sub(r"([][*?\\ ])", r"\\\1", path.name)
         lines += [f"!/{name}", *([f"!/{name}/**"] if path.is_dir() else [])]

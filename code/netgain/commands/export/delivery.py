@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import ValidationError
 
 from netgain import stamps
-from netgain.commands.export.contents import LEDGER
+from netgain.commands.export.contents import LEDGER, MANIFEST
 from netgain.config.loading import load_study
 from netgain.data.phrases import listed
 from netgain.errors import UserError
@@ -16,8 +16,6 @@ from netgain.files import file_digest, write_bytes, write_text
 from netgain.record import Record
 from netgain.results.ledger import Ledger
 from netgain.study import Study
-
-MANIFEST = ".export.json"
 
 
 class Manifest(Record):

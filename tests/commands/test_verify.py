@@ -1,0 +1,98 @@
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from netgain.commands import differences
+from netgain.config.loading import load_study
+from netgain.report.document import render_html, render_markdown
+from netgain.report.figures import draw_figure, figures_for
+from netgain.report.results import Results, read_results
+
+
+def everything(root):
+    return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
+def failed(said):
+    return {line.split("  ")[2].strip() for line in said.splitlines() if line.startswith("  FAIL")}
+
+
+def edited(results, change):
+    content = results.model_dump(mode="json")
+    change(content)
+    return Results.model_validate(content)
+
+
+@pytest.fixture
+def results(finished_original):
+    return read_results(finished_original.report_file("results.json"))
+
+
+def test_an_untouched_study_is_identical_and_stays_untouched(finished):
+    before = everything(finished.root)
+    assert "recomputation is identical" in finished.netgain("verify")
+    assert everything(finished.root) == before
+
+
+def test_each_edit_is_named(finished):
+    page, figures = finished.report_file("index.md"), sorted((finished.root / "figures").iterdir())
+    page.write_text(finished.report().replace("300", "301", 1).replace("192", "193", 1), encoding="utf-8")
+    figures[0].write_bytes(figures[1].read_bytes())
+    results = finished.results()
+    results["test"]["network"]["mean"] += 1e-9
+    finished.report_file("results.json").write_text(json.dumps(results))
+    table = finished.root / "table.csv"
+    table.write_text(table.read_text().replace("red", "blue", 1))
+    said = finished.netgain("verify", status=1)
+    assert failed(said) == {"results.json", "index.md", "figures", "report.html", "data and config"}
+    assert figures[0].name in said
+    assert figures[2].name not in said
+    assert "the data has changed" in said
+    assert len(finished.looks()) == 1
+
+
+def test_a_small_edit_is_caught_although_the_report_and_the_checksum_agree_with_it(finished, results):
+    forged = edited(results, lambda content: content["training"].update(score=results.training.score + 1e-7))
+    forged, study = forged.model_copy(update={"checksum": forged.content_digest()}), load_study(finished.root)
+    finished.report_file("results.json").write_text(forged.to_json(), encoding="utf-8")
+    finished.report_file("index.md").write_text(render_markdown(forged, study), encoding="utf-8")
+    finished.report_file("report.html").write_text(render_html(forged, study, study.figures_folder), encoding="utf-8")
+    said = finished.netgain("verify", status=1)
+    assert failed(said) == {"recomputation"}
+    assert "training.score" in said
+
+
+def test_on_another_processor_small_moves_and_another_winner_pass_and_large_moves_fail(results):
+    def move(by):
+        def change(content):
+            content["test"]["network"]["mean"] += by
+            content["tuning"]["decision"]["network"]["dropout"] = 0.77
+
+        return differences.approximate(results, edited(results, change), allowed=0.01)
+
+    faults, remarks = move(0.009)
+    assert not faults
+    assert any("search chose differently" in remark for remark in remarks)
+    assert [fault.split()[0] for fault in move(0.011)[0]] == ["test.network.mean"]
+
+
+def test_a_turned_conclusion_fails_unless_it_was_a_close_call(results):
+    turned = edited(results, lambda content: content.update(criterion_met=not results.criterion_met))
+    distance = abs(results.gaps[results.best_baseline].mean - results.evaluation.required_gap)
+    assert differences.approximate(turned, results, allowed=distance * 0.9)[0]
+    assert not differences.approximate(turned, results, allowed=distance * 1.1)[0]
+
+
+def test_pictures_may_differ_by_rounding_but_not_by_one_digit(results, tmp_path):
+    figure = next(figure for figure in figures_for("binary") if figure.plot.name == "confusion")
+    draw_figure(figure, results.stages, tmp_path / "true")
+    true = tmp_path / "true" / figure.file_name
+    pixels = np.asarray(Image.open(true).convert("RGB")).astype(int)
+    noise = np.random.default_rng(0).integers(-8, 9, pixels.shape)
+    Image.fromarray((pixels + noise).clip(0, 255).astype(np.uint8)).save(tmp_path / "rounded.png")
+    assert differences.same_picture(tmp_path / "rounded.png", true)
+
+    draw_figure(type(figure)(figure.number - 1, figure.plot), results.stages, tmp_path / "renumbered")
+    assert not differences.same_picture(next((tmp_path / "renumbered").iterdir()), true)
