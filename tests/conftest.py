@@ -21,8 +21,9 @@ use_one_thread()
 QUICK = {
     "workers": 1,
     "features": {"encodings": ["plain"]},
-    "training": {"epochs": 6},
-    "search": {"configurations": 3},
+    "network": {"hidden": [16]},
+    "training": {"epochs": 6, "batch_size": 64},
+    "search": {"configurations": 3, "learning_rates": [0.01], "finalists": 1, "members": 1},
     "evaluation": {"seeds": 2, "resamples": 200},
     "analysis": {"repeats": 2},
 }

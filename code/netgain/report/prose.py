@@ -10,7 +10,7 @@ from pathlib import Path
 
 from netgain.report import wording
 from netgain.report.results import Results
-from netgain.report.text import decimals, number, percent
+from netgain.report.text import decimals, difference, number, percent
 from netgain.results.analysis import Importance
 from netgain.results.evaluation import Interval, Spread
 from netgain.results.ledger import Outcome, StatedCriterion
@@ -42,11 +42,13 @@ class Facts:
         return places if self.results.metric in (*_IN_TARGET_UNITS, "cost") else min(max(places, 2), 4)
 
     def score(self, value: float | None, *, signed: bool = False) -> str:
-        """A small difference keeps its first digit, so that it never reads as zero."""
-        places = self.places
-        while value and not round(value, places) and places < self.places + 2:
-            places += 1
-        return number(value, places, signed=signed)
+        return difference(value, self.places, signed=signed)
+
+    def apart(self, first: float, second: float) -> tuple[str, str]:
+        """Two sizes that a sentence compares, with a further digit if they would look the same."""
+        if self.score(first) != self.score(second):
+            return self.score(first), self.score(second)
+        return difference(first, self.places + 1, signed=False), difference(second, self.places + 1, signed=False)
 
     def spread(self, value: Spread) -> str:
         return f"{self.score(value.mean)} ± {self.score(value.std)}"
@@ -60,7 +62,9 @@ class Facts:
             return "–"
         mean = value.mean if isinstance(value, Spread) else value
         places = self._places_of(metric)
-        return number(mean, places) + (f" ± {number(value.std, places)}" if seeds and isinstance(value, Spread) else "")
+        return number(mean, places) + (
+            f" ± {difference(value.std, places, signed=False)}" if seeds and isinstance(value, Spread) else ""
+        )
 
     def _places_of(self, metric: str) -> int:
         if metric == self.results.metric:
@@ -139,7 +143,7 @@ class Facts:
 
     def past(self, outcome: Outcome, value: float, *, signed: bool = False) -> str:
         """A number from an earlier look, which may have had another metric."""
-        return number(value, decimals((outcome.gap.high - outcome.gap.low) / 2), signed=signed)
+        return difference(value, decimals((outcome.gap.high - outcome.gap.low) / 2), signed=signed)
 
     @cached_property
     def commonest_confusion(self) -> tuple[str, str, int] | None:

@@ -29,7 +29,9 @@ def escape(value: object) -> Markup:
     if isinstance(value, Markup):
         return value
     text = _SPECIAL.sub(lambda match: _ENTITIES.get(match[0], f"&#{ord(match[0])};"), one_line(value))
-    return Markup(re.sub(r"^(\d+)([.)])(?!\S)", lambda match: f"{match[1]}&#{ord(match[2])};", text))
+    text = re.sub(r"^(\d+)([.)])(?!\S)", lambda match: f"{match[1]}&#{ord(match[2])};", text)  # a numbered list
+    before, after = (" " if edge == " " else "" for edge in (str(value)[:1], str(value)[-1:]))
+    return Markup(before + text + after)
 
 
 def code(value: object) -> Markup:
@@ -71,6 +73,12 @@ def number(value: float | None, places: int | None = None, *, signed: bool = Fal
     text = f"{value:{'+' if signed and value else ''},.{shown}f}"
     text = text.rstrip("0").rstrip(".") if places is None and "." in text else text
     return text if signed or float(text.replace(",", "")) else text.removeprefix("-")
+
+
+def difference(value: float | None, places: int, *, signed: bool = True) -> str:
+    """Like `number`, but a small value keeps its first digit, so that it does not read as zero."""
+    shown = next((more for more in (places, places + 1) if not value or round(value, more)), places + 2)
+    return number(value, shown, signed=signed)
 
 
 def percent(share: float, places: int = 1) -> str:

@@ -30,6 +30,8 @@ def roc_pr(figure: Figure, pipeline: PipelineResult, baselines: BaselinesResult,
         else:
             _draw_classes(axes, lines, {scores.label: scores.rows for scores in details.per_class})
         axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    for line in right.lines:  # as steps, whose area is the average precision
+        line.set_drawstyle("steps-pre")
     left.plot([0, 1], [0, 1], color=style.GREY, linestyle=":", label="chance")
     if pipeline.task.kind == "binary":
         right.axhline(

@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from netgain.report import style, wording
-from netgain.report.text import decimals, number
+from netgain.report.text import decimals, difference, number
 from netgain.results.baselines import BaselinesResult
 from netgain.results.evaluation import EvaluationResult
 from netgain.results.pipeline import PipelineResult
@@ -23,7 +23,7 @@ def gaps(figure: Figure, pipeline: PipelineResult, baselines: BaselinesResult, e
             axes.plot(gap.mean, row, "o", color=colour, markersize=8)
         places = [decimals((evaluation.gaps[name].high - evaluation.gaps[name].low) / 2) for name in names]
         values = [
-            "{}\n{} to {}".format(*(number(value, shown, signed=True) for value in (gap.mean, gap.low, gap.high)))
+            "{}\n{} to {}".format(*(difference(value, shown) for value in (gap.mean, gap.low, gap.high)))
             for gap, shown in zip((evaluation.gaps[name] for name in names), places, strict=True)
         ]
         right = axes.secondary_yaxis("right")

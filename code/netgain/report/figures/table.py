@@ -21,6 +21,7 @@ def target(figure: Figure, pipeline: PipelineResult) -> None:
     bars = axes.barh(rows, counts, color=style.SKY, label=_shown("classes", len(rows), len(pipeline.class_counts)))
     axes.bar_label(bars, [f"{n:,} ({percent(n / pipeline.rows.train)})" for n in counts], padding=4)
     axes.set(xlabel="Training rows", ylabel=style.short(pipeline.task.target, 20), xlim=(0, counts.max() * 1.25))
+    axes.xaxis.set_major_formatter("{x:,.7g}")
     style.legend(figure, axes)
 
 

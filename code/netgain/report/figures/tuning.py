@@ -46,7 +46,9 @@ def search(figure: Figure, pipeline: PipelineResult, baselines: BaselinesResult,
         axes.axhline(best.score, color=style.model_colour(baselines.best), linestyle="--", label=best.label)
         axes.set_xlabel(name)
         if name != "Encoding":
-            ticks = sorted({min(values), max(values)})
+            ticks = sorted(
+                set(values) if name == "Learning rate" and len(set(values)) <= 4 else {min(values), max(values)}
+            )
             axes.set_xscale("log")
             axes.set_xticks(ticks, [f"{tick:,.7g}" for tick in ticks])
             axes.xaxis.set_minor_formatter(NullFormatter())
