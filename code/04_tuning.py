@@ -42,7 +42,7 @@ def main(study: Study) -> None:
     seed, *fresh_seeds = search_seeds(config.seed, 1 + config.search.seeds)
     space = Space.around(shortened(full, config), list(data), config.search)
     regularizers = search.compare_regularizers(space, seed)
-    trials = search.explore(space, config.search.configurations, seed)
+    trials = search.explore(space.with_norms(search.winning_norms(regularizers)), config.search.configurations, seed)
 
     # The top of the table owes part of its place to that seed, so the best few train at full length on new ones.
     leaders = [trial.settings for trial in trials[: config.search.finalists] if trial.score is not None]
@@ -55,7 +55,7 @@ def main(study: Study) -> None:
     affordable = member_count(winner.settings, pipeline.rows.train, networks[0].inputs, task.n_outputs, epochs)
     decision = Decision(
         network=changed(winner.settings, members=config.search.members or affordable),
-        objective=start.objective,
+        objective=start.objective.model_copy(update={"balance": search.balance(networks)}),
         baselines=tuple(baseline.settings for baseline in baselines.baselines),
         plain_linear=baselines.plain_linear.settings,
         best_baseline=baselines.best,

@@ -39,7 +39,7 @@ class NetworkConfig(Section):
     log_target: bool | None = None
     """Whether to train on log1p of the target. If absent: when it is skewed, unless the metric is RMSE or R²."""
     class_weights: Literal["auto", "balanced", "none"] = "auto"
-    """`balanced` gives every class the same total weight in the loss. Scores stay probabilities."""
+    """In the loss: 1 / rows for `balanced`; its root for `auto`, if a class has twice another's rows."""
 
 
 class TrainingConfig(Section):
@@ -52,11 +52,11 @@ class TrainingConfig(Section):
     schedule: Literal["one_cycle", "constant"] = "one_cycle"
     """`one_cycle` warms the learning rate up, then lowers it to zero by the last epoch."""
     averaging: float | None = Field(None, ge=0)
-    """The epochs that a running average of the weights spans; 0 for none, and a tenth of the epochs if absent."""
+    """The epochs that a running average of the weights spans; 0 for none, and a twentieth of them all if absent."""
     batch_size: int | None = Field(None, ge=2)
     """Rows in a step, at most; it grows with the table if absent."""
     epochs: int | None = Field(None, ge=1)
-    """The most passes over the training rows, in stage 03 and for the finalists; a smaller table gets more if absent."""
+    """The most epochs in stage 03, for the finalists and in the end; a smaller table gets more if absent."""
     patience: int | None = Field(None, ge=1)
     """Training stops after this many epochs without a lower validation loss; a quarter of the epochs if absent."""
 
@@ -67,7 +67,7 @@ class SearchConfig(Section):
     epochs: int | None = Field(None, ge=1)
     """The most epochs of a regularizer's or configuration's run; 40% of `training.epochs` if absent."""
     learning_rates: tuple[Rate, ...] | None = Field(None, min_length=1)
-    """If absent: the starting network's, a third of it and twice it."""
+    """If absent: the starting network's, half of it and twice it."""
     widths: tuple[Width, ...] | None = Field(None, min_length=1)
     """Of the hidden layers. If absent: that of the starting network's first layer, half of it and twice it."""
     depths: tuple[Annotated[int, Field(ge=1, le=16)], ...] = Field((1, 2, 3), min_length=1)
@@ -75,7 +75,7 @@ class SearchConfig(Section):
     dropouts: tuple[Dropout, ...] = Field((0, 0.1, 0.3), min_length=1)
     """Dropout rates."""
     weight_decays: tuple[Decay, ...] | None = Field(None, min_length=1)
-    """If absent: 0.03, 0.3 and 1 for `adamw`; for the others, whose decay is an L2 penalty, a thousandth of those."""
+    """If absent: 0.1, 0.3 and 1 for `adamw`; 0.00001, 0.0001 and 0.001 for the others, where it is an L2 penalty."""
     finalists: int = Field(3, ge=1)
     """How many of the best configurations are trained again before one is chosen."""
     seeds: int = Field(2, ge=1)

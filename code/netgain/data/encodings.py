@@ -134,9 +134,11 @@ class Piecewise(Record):
 
     @classmethod
     def fit(cls, source: Source, values: np.ndarray, *, bins: int) -> Self:
-        # Quantiles alone waste their edges on a column that is mostly one value, so half go by the distinct values.
-        shares = np.linspace(0, 1, bins // 2 + 1)
-        edges = np.union1d(*(np.quantile(v, shares, method="nearest") for v in (values, np.unique(values))))
+        # Plain quantiles waste their edges on a column that is mostly one value. So each distinct value weighs
+        # half by its rows and half like any other.
+        distinct, counts = np.unique(values, return_counts=True)
+        weights = counts / len(values) + 1 / len(distinct)
+        edges = np.unique(np.quantile(distinct, np.linspace(0, 1, bins + 1), weights=weights, method="inverted_cdf"))
         means = [_share_below(values, edges[index : index + 2]).mean() for index in range(len(edges) - 1)]
         return cls(source=source, edges=tuple(edges), means=tuple(means), median=np.median(values))
 

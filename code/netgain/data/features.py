@@ -52,10 +52,10 @@ RECIPES = {
     "piecewise": Recipe(
         "a z-score, a piecewise-linear code of at most {bins} bins and, if its values repeat, their cross-fitted "
         "mean target",
-        bins=16,
+        bins=8,
         target_means=True,
     ),
-    "fine": Recipe("a z-score and a piecewise-linear code of at most {bins} bins", bins=64),
+    "fine": Recipe("a z-score and a piecewise-linear code of at most {bins} bins", bins=40),
     "minmax": Recipe("a score from 0 at its lowest value to 1 at its highest", minmax=True),
 }
 
@@ -204,7 +204,7 @@ def _fit_encoding(name: str, train: Part, task: Task, *, fill: bool) -> Encoding
                 blocks.append(Missing(source=source))
             if bins >= 4 and len(distinct) > 2:
                 blocks.append(Piecewise.fit(source, values, bins=bins))
-                if bins // 2 < len(distinct) <= min(MAX_REPEATED_VALUES, len(values) // 10):
+                if bins < len(distinct) <= min(MAX_REPEATED_VALUES, len(values) // 10):
                     repeated = tuple(distinct.tolist())
         if repeated and recipe.target_means:
             blocks.append(TargetMean.fit(source, repeated, frame, targets, logit=task.is_classification))

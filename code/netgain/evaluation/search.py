@@ -1,5 +1,7 @@
 """Training configurations and ranking them on the validation rows."""
 
+import itertools
+import math
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,15 +11,15 @@ import numpy as np
 from netgain.config.evaluation import CostsConfig
 from netgain.data.features import Encoded
 from netgain.errors import UserError
-from netgain.evaluation.search_space import Space, changed
+from netgain.evaluation.baseline_search import BALANCES
+from netgain.evaluation.search_space import SHAPE_AXES, TRAINING_AXES, Space, changed
 from netgain.evaluation.threshold import validation_score
+from netgain.models.baselines import BALANCED_METRICS, rebalance
 from netgain.models.training import Run, TrainedNetwork, train_networks
 from netgain.results.network import NetworkSettings, Objective
 from netgain.results.tuning import Finalist, RegularizerResult, Trial
 from netgain.task import METRICS, Task
 from netgain.workers import Workers
-
-ROUND_SIZE = 10  # configurations, after which the search moves to the best so far
 
 
 @dataclass(frozen=True)
@@ -43,16 +45,22 @@ class Search:
             results.append(RegularizerResult.model_validate(fields))
         return results
 
+    def winning_norms(self, regularizers: Sequence[RegularizerResult]) -> list[str]:
+        """The better normalization, if it beat none. It is slow to train, so it must earn its place in the search."""
+        trials = [result.best for result in regularizers if result.name in ("none", "batch_norm", "layer_norm")]
+        return [min(trials, key=self.rank).settings.norm]
+
     def explore(self, space: Space, count: int, seed: int) -> list[Trial]:
-        """Try every encoding, then change one setting at a time of the best so far. Returns the best first."""
+        """Try every encoding; then vary the shape and the training of the best so far, in turn. Best first."""
         trials: list[Trial] = []
-        waiting = space.first_round()[: max(len(space.axes["encoding"]), count // 2)]
+        waiting = space.first_round()[: max(len(space.axes["encoding"]) + 1, count * 3 // 8)]
+        turns = itertools.cycle([SHAPE_AXES, TRAINING_AXES])
         while waiting := waiting[: count - len(trials)]:
             networks = self.train([(settings, seed) for settings in waiting], "search")
             trials = sorted([*trials, *map(self.trial, networks)], key=self.rank)
-            tried = {trial.settings for trial in trials}
-            nearby = dict.fromkeys(settings for trial in trials for settings in space.neighbours(trial.settings))
-            waiting = [settings for settings in nearby if settings not in tried][:ROUND_SIZE]
+            waiting = _untried(space, trials, next(turns)) or _untried(space, trials, next(turns))
+            if len(trials) < count * 5 // 8:  # leave room for the other turn
+                waiting = waiting[: math.ceil((count - len(trials)) / 2)]
         return trials
 
     def judge(
@@ -63,7 +71,8 @@ class Search:
         judged = []
         for settings in candidates:
             if sound := [network for network in (next(networks) for _ in seeds) if not network.diverged]:
-                scores = tuple(map(self.score, sound))
+                balance = self.balance(sound)
+                scores = tuple(self.score(network, balance) for network in sound)
                 std = statistics.stdev(scores) if len(scores) > 1 else 0.0
                 judged.append(
                     (Finalist(settings=settings, scores=scores, mean=statistics.fmean(scores), std=std), sound)
@@ -83,9 +92,20 @@ class Search:
             description=description,
         )
 
-    def score(self, network: TrainedNetwork) -> float:
-        y = self.data[network.settings.encoding].y_validation
-        return validation_score(self.metric, self.task, y, network.validation_scores, self.costs)
+    def score(self, network: TrainedNetwork, balance: float | None = None) -> float:
+        """The main metric on validation: at the best threshold, and at the best balance unless one is given."""
+        y, scores = self.data[network.settings.encoding].y_validation, network.validation_scores
+        balanced = rebalance(
+            scores, np.array(network.head.class_rows), self.balance([network]) if balance is None else balance
+        )
+        return validation_score(self.metric, self.task, y, balanced, self.costs)
+
+    def balance(self, networks: Sequence[TrainedNetwork]) -> float:
+        """How far to favour the rare classes, where the metric counts every class alike. The baselines may too."""
+        if self.task.kind != "multiclass" or self.metric not in BALANCED_METRICS:
+            return 0
+        sign = METRICS[self.metric].sign
+        return max(BALANCES, key=lambda power: sign * sum(self.score(network, power) for network in networks))
 
     def trial(self, network: TrainedNetwork) -> Trial:
         return Trial(
@@ -102,6 +122,13 @@ class Search:
         if trial.score is None or trial.validation_loss is None:
             return np.inf, np.inf
         return -METRICS[self.metric].sign * trial.score, trial.validation_loss
+
+
+def _untried(space: Space, trials: Sequence[Trial], axes: Sequence[str]) -> list[NetworkSettings]:
+    """The neighbours that are left of the best trial that has any."""
+    tried = {trial.settings for trial in trials}
+    rounds = ([each for each in space.neighbours(trial.settings, axes) if each not in tried] for trial in trials)
+    return next(filter(None, rounds), [])
 
 
 def sample_training_rows(data: Mapping[str, Encoded], rows: int, rng: np.random.Generator) -> dict[str, Encoded]:

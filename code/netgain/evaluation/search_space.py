@@ -1,7 +1,7 @@
 """The configurations that stage 04 may try, and the order in which it tries them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any, Self
 
@@ -10,6 +10,8 @@ from netgain.results.network import NetworkSettings
 
 ADAMW_DECAYS = (0.1, 0.3, 1.0)
 L2_DECAYS = (0.00001, 0.0001, 0.001)  # for Adam and SGD, which add the decay to the gradient
+SHAPE_AXES = ("width", "depth", "norm")
+TRAINING_AXES = ("learning_rate", "dropout", "weight_decay", "encoding")
 # No value can lie below these, so a winner there is on no edge.
 NATURAL_FLOORS = {"learning_rate": 0, "width": 1, "depth": 1, "dropout": 0, "weight_decay": 0}
 
@@ -38,14 +40,19 @@ class Space:
     def around(cls, start: NetworkSettings, encodings: Sequence[str], config: SearchConfig) -> Self:
         rate, width = start.learning_rate, start.hidden[0]
         numeric: dict[str, Iterable[float]] = {
-            "learning_rate": config.learning_rates or [float(f"{rate * factor:.6g}") for factor in (0.4, 1, 2.5)],
+            "learning_rate": config.learning_rates or [float(f"{rate * factor:.6g}") for factor in (0.5, 1, 2)],
             "width": config.widths or (max(1, width // 2), width, 2 * width),
             "depth": config.depths,
             "dropout": config.dropouts,
             "weight_decay": config.weight_decays or (ADAMW_DECAYS if start.optimizer == "adamw" else L2_DECAYS),
         }
         axes: dict[str, tuple[Any, ...]] = {axis: tuple(sorted(set(values))) for axis, values in numeric.items()}
-        return cls(start, axes | {"encoding": tuple(dict.fromkeys((start.encoding, *encodings)))})
+        return cls(
+            start, axes | {"norm": (start.norm,), "encoding": tuple(dict.fromkeys((start.encoding, *encodings)))}
+        )
+
+    def with_norms(self, norms: Iterable[str]) -> Self:
+        return replace(self, axes=self.axes | {"norm": tuple(dict.fromkeys((*self.axes["norm"], *norms)))})
 
     def regularized(self) -> dict[str, NetworkSettings]:
         """The starting network with no regularizer, and with each one alone."""
@@ -59,24 +66,26 @@ class Space:
         )
 
     def first_round(self) -> list[NetworkSettings]:
-        """Every encoding, as it matters most: first lightly regularized, then moderately."""
-        nearest = {
-            axis: min(self.axes[axis], key=lambda value, axis=axis: abs(value - value_of(self.start, axis)))  # type: ignore[misc]
-            for axis in ("learning_rate", "width", "depth")
-        }
-        dropouts, decays = self.axes["dropout"], self.axes["weight_decay"]
-        strengths = dict.fromkeys([(dropouts[0], decays[0]), (_middle(dropouts), _middle(decays))])
+        """Every encoding, as it matters most: lightly regularized, then more strongly and at the next higher rate."""
+        rates, dropouts, decays = (self.axes[axis] for axis in ("learning_rate", "dropout", "weight_decay"))
+        rate = self._nearest("learning_rate")
+        higher = min((each for each in rates if each > rate), default=rate)
+        shaped = changed(self.start, width=self._nearest("width"), depth=self._nearest("depth"))
+        recipes = dict.fromkeys([(rate, dropouts[0], decays[0]), (higher, _middle(dropouts), _middle(decays))])
         return [
-            changed(self.start, encoding=encoding, dropout=dropout, weight_decay=decay, **nearest)
-            for dropout, decay in strengths
+            changed(shaped, encoding=encoding, learning_rate=rate, dropout=dropout, weight_decay=decay)
+            for rate, dropout, decay in recipes
             for encoding in self.axes["encoding"]
         ]
 
-    def neighbours(self, centre: NetworkSettings) -> list[NetworkSettings]:
-        """What differs from `centre` in one setting. The settings take turns, so a short search still varies each."""
+    def _nearest(self, axis: str) -> float:
+        return min(self.axes[axis], key=lambda value: abs(value - value_of(self.start, axis)))
+
+    def neighbours(self, centre: NetworkSettings, axes: Sequence[str]) -> list[NetworkSettings]:
+        """What differs from `centre` in one of `axes`. They take turns, so that a short search still varies each."""
         by_axis = [
-            [changed(centre, **{axis: value}) for value in reversed(values) if value != value_of(centre, axis)]
-            for axis, values in self.axes.items()
+            [changed(centre, **{axis: value}) for value in self.axes[axis][::-1] if value != value_of(centre, axis)]
+            for axis in axes
         ]
         return [settings for turn in zip_longest(*by_axis) for settings in turn if settings is not None]
 

@@ -1,4 +1,4 @@
-"""The settings that the config leaves open. They depend on the table's size alone; docs/network.md gives the reasons."""
+"""The settings that the config leaves open. They follow from the table's size; docs/network.md says why."""
 
 import math
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ FEWEST_EPOCHS, MOST_EPOCHS = 10, 100
 MOST_MEMBERS = 8
 # A row's pass costs about as much as its network's parameters, plus this many for the work around the products.
 OVERHEAD_PARAMETERS = 8_000
-FINAL_WORK = 3.5e10  # row passes × that cost, for all the members of one final network
+FINAL_WORK = 3e10  # row passes × that cost, for all the members of one final network
 
 
 def starting_settings(config: Config, rows: int, encodings: Sequence[str]) -> NetworkSettings:
@@ -38,7 +38,7 @@ def starting_settings(config: Config, rows: int, encodings: Sequence[str]) -> Ne
         batch_size=training.batch_size or batch_size(rows),
         epochs=epochs,
         patience=training.patience or max(4, epochs // 4),
-        averaging=epochs / 10 if training.averaging is None else training.averaging,
+        averaging=epochs / 20 if training.averaging is None else training.averaging,
     )
 
 

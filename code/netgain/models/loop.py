@@ -53,10 +53,7 @@ def train_stack(runs: Sequence[Run], data: Encoded, head: Head, device: str) -> 
     average = Stack(shared, inputs, head.outputs, state.clone()) if shared.averaging else stack
     for tensor in stack.tensors:
         tensor.requires_grad_()
-    is_weight = torch.cat(
-        [torch.full((t[0].numel(),), any(t is a.weight for a in stack.layers)) for t in stack.tensors]
-    )
-    optimizer = Optimizer(state, settings, is_weight.to(device))
+    optimizer = Optimizer(state, settings, stack.is_weight())
     dropout = Dropout(shared, [each.dropout for each in settings], steps, rngs)
     stoppers = [EarlyStopping(shared.patience, head.outputs) for _ in runs]
 
@@ -74,7 +71,7 @@ def train_stack(runs: Sequence[Run], data: Encoded, head: Head, device: str) -> 
             gradients = torch.autograd.grad(loss, stack.tensors, materialize_grads=True)
             factor = rate_factor(shared.schedule, (epoch * steps + step + 0.5) / (shared.epochs * steps))
             optimizer.step(torch.cat([gradient.flatten(1) for gradient in gradients], dim=1), factor)
-            if shared.averaging:
+            if shared.averaging:  # the average spans at most a quarter of the steps so far, to forget the start
                 average.state.lerp_(state, min(1, max(1 / (shared.averaging * steps), 4 / (optimizer.steps + 3))))
 
         train_losses = mean_losses(average.predict(x_measured, shared.members), y_measured)

@@ -54,6 +54,11 @@ class Stack:
             self.layers.append(Layer(**views))
             self.tensors += views.values()
 
+    def is_weight(self) -> Tensor:
+        """(numbers,) whether each is a weight, and not a bias or a normalization's."""
+        flags = [(tensor, any(tensor is layer.weight for layer in self.layers)) for tensor in self.tensors]
+        return torch.cat([torch.full_like(tensor[0], flag).flatten() for tensor, flag in flags])
+
     def forward(self, x: Tensor, *, training: bool = False, masks: Sequence[Tensor] = ()) -> Tensor:
         """x (networks, rows, inputs) -> logits (networks, rows, outputs). `masks` are dropout's, one a hidden layer."""
         *hidden, output = self.layers

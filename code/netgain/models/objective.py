@@ -6,12 +6,15 @@ import numpy as np
 
 from netgain.config.network import NetworkConfig
 from netgain.errors import UserError
+from netgain.models.baselines import rebalance
 from netgain.models.target_scale import TargetScale, suits_log
 from netgain.record import Record
 from netgain.results.network import Objective
 from netgain.task import Task
 
 HUBER_DELTA = 1.0  # in standard deviations of the target
+IMBALANCED = 2  # the commonest class has this many times the rows of the rarest
+WEIGHT_POWERS = {"none": 0, "auto": 0.5, "balanced": 1}  # a class weighs 1 / rows to this power
 MANY_OUTLIERS = 0.01  # a normal target has 0.7% of its rows beyond 1.5 interquartile ranges from the quartiles
 
 
@@ -23,10 +26,11 @@ def _for_classes(task: Task, y: np.ndarray, config: NetworkConfig) -> Objective:
     if config.loss or config.log_target:
         key = "loss" if config.loss else "log_target"
         raise UserError(f"network.{key} is for regression, but {task.target} holds classes. Remove the key.")
-    weights = None
-    if config.class_weights == "balanced":
-        counts = np.bincount(y, minlength=len(task.classes)).clip(min=1)
-        weights = tuple(len(y) / len(counts) / counts)
+    counts = np.bincount(y, minlength=len(task.classes)).clip(min=1)
+    power, weights = WEIGHT_POWERS[config.class_weights], None
+    if power and (config.class_weights != "auto" or counts.max() >= IMBALANCED * counts.min()):
+        raw = 1 / counts**power
+        weights = tuple(raw / np.average(raw, weights=counts))  # the mean row weighs 1
     return Objective(
         loss="bce" if task.kind == "binary" else "cross_entropy", loss_reason="task", class_weights=weights
     )
@@ -41,18 +45,13 @@ def _for_numbers(metric: str, y: np.ndarray, config: NetworkConfig) -> Objective
     z = TargetScale.fit(y, log=log).forward(y)
     low, high = np.quantile(z, [0.25, 0.75])
     share = float(np.mean((z < low - 1.5 * (high - low)) | (z > high + 1.5 * (high - low))))
-    if config.loss:
-        return Objective(loss=config.loss, loss_reason="config", log_target=log, outlier_share=share)
-    if squared:
-        return Objective(
-            loss="mse",
-            loss_reason="metric" if share > MANY_OUTLIERS else "no_outliers",
-            log_target=log,
-            outlier_share=share,
-        )
-    return Objective(
-        loss="mae", loss_reason="outliers" if share > MANY_OUTLIERS else "metric", log_target=log, outlier_share=share
+    many = share > MANY_OUTLIERS
+    loss, reason = (
+        ("mse", "metric" if many else "no_outliers") if squared else ("mae", "outliers" if many else "metric")
     )
+    if config.loss:
+        loss, reason = config.loss, "config"
+    return Objective.model_validate({"loss": loss, "loss_reason": reason, "log_target": log, "outlier_share": share})
 
 
 class Head(Record):
@@ -61,11 +60,14 @@ class Head(Record):
     objective: Objective
     outputs: int
     scale: TargetScale | None  # regression only
+    class_rows: tuple[int, ...]  # classification only
 
     @classmethod
     def fit(cls, task: Task, objective: Objective, y: np.ndarray) -> Self:
-        scale = None if task.is_classification else TargetScale.fit(y, log=objective.log_target)
-        return cls(objective=objective, outputs=task.n_outputs, scale=scale)
+        if task.is_classification:
+            class_rows = np.bincount(y, minlength=len(task.classes)).tolist()
+            return cls(objective=objective, outputs=task.n_outputs, scale=None, class_rows=class_rows)
+        return cls(objective=objective, outputs=1, scale=TargetScale.fit(y, log=objective.log_target), class_rows=())
 
     def targets(self, y: np.ndarray) -> np.ndarray:
         """(rows,) float32: a class's index, or the standardized value."""
@@ -75,8 +77,7 @@ class Head(Record):
         """(outputs,) the trivial model's logits or standardized value."""
         if self.scale is not None:
             return np.array([np.median(self.scale.forward(y)) if self.objective.loss == "mae" else 0.0])
-        counts = np.bincount(y, minlength=max(2, self.outputs)).clip(min=0.5)
-        return self._as_logits(counts) + self._weight_shift()
+        return self._as_logits(np.maximum(self.class_rows, 0.5)) + self._weight_shift()
 
     def scores(self, logits: np.ndarray) -> np.ndarray:
         """(rows, outputs) -> scores as `netgain.task` describes them."""
@@ -86,7 +87,7 @@ class Head(Record):
         if self.outputs == 1:
             return np.exp(-np.logaddexp(0, -logits[:, 0]))
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        return rebalance(odds / odds.sum(axis=1, keepdims=True), np.array(self.class_rows), self.objective.balance)
 
     def _weight_shift(self) -> np.ndarray | float:
         """A class weight multiplies the odds that the network learns. Without this shift, they are probabilities."""

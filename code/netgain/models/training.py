@@ -29,13 +29,11 @@ def train_networks(
     description: str,
 ) -> list[TrainedNetwork]:
     """One network a run, in the order of `runs`. `data` holds each encoding that they use."""
-
-    def cost(stack: list[int]) -> int:
-        settings = runs[stack[0]][0]
-        inputs = data[settings.encoding].x_train.shape[1]
-        return len(stack) * settings.epochs * count_parameters(settings, inputs, task.n_outputs)
-
-    stacks = sorted(plan_stacks([settings for settings, _ in runs]), key=cost, reverse=True)
+    costs = [
+        settings.epochs * count_parameters(settings, data[settings.encoding].x_train.shape[1], task.n_outputs)
+        for settings, _ in runs
+    ]
+    stacks = plan_stacks([settings for settings, _ in runs], costs)
     jobs = []
     for stack in stacks:
         encoded = data[runs[stack[0]][0].encoding]
@@ -46,17 +44,22 @@ def train_networks(
     return [trained[index] for index in range(len(runs))]
 
 
-def plan_stacks(configurations: Sequence[NetworkSettings]) -> list[list[int]]:
-    """The positions that train together. Nothing but the configurations decides this, so results never vary."""
+def plan_stacks(configurations: Sequence[NetworkSettings], costs: Sequence[int]) -> list[list[int]]:
+    """The positions that train together, costliest first. The workers have no say in it, so results never vary."""
     alike: dict[NetworkSettings, list[int]] = {}
     for index, settings in enumerate(configurations):
         shape = settings.model_copy(update={"learning_rate": 0, "weight_decay": 0, "dropout": 0})
         alike.setdefault(shape, []).append(index)
-    return [
-        stack.tolist()
-        for shape, indices in alike.items()
-        for stack in np.array_split(indices, math.ceil(len(indices) / max(1, STACK_NETWORKS // shape.members)))
-    ]
+
+    def cost(indices: list[int]) -> int:
+        return sum(costs[index] for index in indices)
+
+    stacks = []
+    for shape, indices in alike.items():
+        # More than half of all the work in one job would leave a second worker idle.
+        pieces = max(len(indices) * shape.members / STACK_NETWORKS, 2 * cost(indices) / sum(costs))
+        stacks += [stack.tolist() for stack in np.array_split(indices, min(len(indices), math.ceil(pieces)))]
+    return sorted(stacks, key=cost, reverse=True)
 
 
 def _train_job(runs: Sequence[Run], data: Encoded, head: Head, device: str) -> list[TrainedNetwork]:

@@ -30,6 +30,7 @@ class Objective(Record):
     loss: Literal["bce", "cross_entropy", "mse", "mae", "huber"]
     loss_reason: Literal["task", "config", "metric", "outliers", "no_outliers"]
     class_weights: tuple[float, ...] | None = None  # in the order of `task.classes`
+    balance: float = 0  # multiclass: as for a baseline; stage 04 chooses it for the decision
     log_target: bool = False
     outlier_share: float | None = None  # of the target as it is trained on
 

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from sklearn.metrics import mean_absolute_error
+
+from netgain.config.schema import Config
+from netgain.data.features import Encoded
+from netgain.errors import UserError
+from netgain.evaluation.search import Search, sample_training_rows
+from netgain.evaluation.search_space import Space, changed, edges, value_of
+from netgain.models.defaults import member_count, starting_settings
+from netgain.results.network import Objective
+from netgain.task import Task
+from netgain.workers import Workers
+
+ENCODINGS = ["plain", "piecewise", "fine"]
+
+
+def set_up(training=(), **search):
+    """Only the `fine` encoding tells anything about the target."""
+    config = Config(
+        data={"path": "t.csv", "target": "y"},
+        network={"hidden": [8, 8]},
+        training={"epochs": 5, **dict(training)},
+        search=search,
+    )
+    x = np.random.default_rng(0).normal(size=(3, 200, 2)).astype(np.float32)
+    y = x[2].sum(axis=1, dtype=float)
+    data = {name: Encoded(each[:150], y[:150], each[150:], y[150:]) for name, each in zip(ENCODINGS, x, strict=True)}
+    space = Space.around(starting_settings(config, 150, ENCODINGS), ENCODINGS, config.search)
+    task, objective = Task(kind="regression", target="y"), Objective(loss="mse", loss_reason="config")
+    return Search(task, "mae", config.costs, objective, data, Workers(1)), space
+
+
+@pytest.mark.parametrize("count", [8, 16, 30])
+def test_the_search_tries_as_many_as_asked_and_finds_the_useful_encoding(count):
+    search, space = set_up()
+    trials = search.explore(space, count, seed=0)
+    assert len({trial.settings for trial in trials}) == len(trials) == count
+    assert [trial.score for trial in trials] == sorted(trial.score for trial in trials)
+    assert trials[0].settings.encoding == "fine"
+    for axis in ("encoding", "learning_rate", "width", "depth", "dropout", "weight_decay"):
+        assert len({value_of(trial.settings, axis) for trial in trials}) > 1, axis
+
+
+def test_a_small_space_is_exhausted_and_keeps_to_the_given_values():
+    search, space = set_up(learning_rates=[0.003], widths=[4], depths=[1, 3], dropouts=[0], weight_decays=[0])
+    tried = [trial.settings for trial in search.explore(space, 16, seed=0)]
+    assert len(tried) == 6 and {(s.hidden, s.learning_rate) for s in tried} == {((4,), 0.003), ((4, 4, 4), 0.003)}
+
+
+def test_each_regularizer_is_alone_and_at_its_best_rate():
+    search, space = set_up(learning_rates=[1e-7, 0.02])
+    space = Space(changed(space.start, encoding="fine"), space.axes)
+    found = {result.name: result.best.settings for result in search.compare_regularizers(space, seed=0)}
+    assert {name: (s.weight_decay > 0, s.dropout > 0, s.norm) for name, s in found.items()} == {
+        "none": (False, False, "none"),
+        "weight_decay": (True, False, "none"),
+        "dropout": (False, True, "none"),
+        "batch_norm": (False, False, "batch"),
+        "layer_norm": (False, False, "layer"),
+    }
+    assert {settings.learning_rate for settings in found.values()} == {0.02}
+
+
+def test_a_diverged_configuration_is_listed_last_and_never_chosen():
+    search, space = set_up({"optimizer": "sgd"}, learning_rates=[0.05, 1e5])
+    trials = search.explore(space, 16, seed=0)
+    assert trials[0].score is not None and trials[-1].score is None
+    ((finalist, networks),) = search.judge([trials[-1].settings, trials[0].settings], [2, 4])
+    actual = search.data["fine"].y_validation
+    assert finalist.mean == pytest.approx(np.mean([mean_absolute_error(actual, n.validation_scores) for n in networks]))
+    assert finalist.settings == trials[0].settings and finalist.std > 0
+    with pytest.raises(UserError, match="diverged"):
+        search.judge([trials[-1].settings], [2])
+
+
+def test_edges_are_flagged_but_not_natural_floors():
+    start = set_up()[1].start
+    tried = [start, *(changed(start, width=w) for w in (4, 16)), changed(start, dropout=0.3, learning_rate=0.1)]
+    assert edges(start, tried) == ("learning_rate",)
+    assert edges(changed(start, width=16, dropout=0.3, learning_rate=0.05), tried) == ("width", "dropout")
+
+
+def test_a_sample_takes_the_same_rows_of_every_encoding():
+    sampled = sample_training_rows(set_up()[0].data, 40, np.random.default_rng(0))
+    np.testing.assert_allclose(sampled["fine"].x_train.sum(axis=1), sampled["plain"].y_train, atol=1e-6)
+    assert (len(sampled["fine"].y_train), len(sampled["fine"].y_validation)) == (40, 50)
+
+
+def test_a_larger_table_gets_larger_batches_and_fewer_epochs_and_members():
+    config = Config(data={"path": "t.csv", "target": "y"})
+    small, large = (starting_settings(config, rows, ["plain"]) for rows in (300, 300_000))
+    assert small.batch_size < large.batch_size and small.epochs > large.epochs
+    assert member_count(small, 300, 100, 1, small.epochs) > member_count(large, 300_000, 100, 1, large.epochs) == 1
