@@ -1,0 +1,1 @@
+"""netgain beside its peers, on the same rows and in one run."""
