@@ -1,0 +1,75 @@
+import os
+
+import pytest
+
+from netgain.errors import UserError
+from netgain.workers import Workers
+
+
+def test_an_interrupted_map_keeps_its_finished_jobs(tmp_path):
+    done = []
+
+    def square(number, fails_at):
+        if number == fails_at:
+            raise KeyboardInterrupt
+        done.append(number)
+        return number**2
+
+    with pytest.raises(KeyboardInterrupt):
+        Workers(1, resume_folder=tmp_path).map(square, [(number, 3) for number in range(5)], "")
+    (tmp_path / "0-1.pickle").write_bytes(b"\x80")
+    done.clear()
+    assert Workers(1, resume_folder=tmp_path).map(square, [(number, None) for number in range(5)], "") == [
+        0,
+        1,
+        4,
+        9,
+        16,
+    ]
+    assert done == [1, 3, 4]
+
+
+def test_two_maps_of_one_stage_do_not_share_results(tmp_path):
+    workers = Workers(1, resume_folder=tmp_path)
+    assert (workers.map(pow, [(2, 3)], ""), workers.map(pow, [(3, 2)], "")) == ([8], [9])
+
+
+def test_a_bad_scheduler_address_is_named():
+    with pytest.raises(UserError, match="No Dask scheduler"):
+        Workers(scheduler="nonsense://127.0.0.1:1").map(pow, [(2, 3)], "")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=50
+    ) as local:
+        yield local
+
+
+@pytest.mark.xdist_group("dask")
+def test_a_job_whose_dask_worker_dies_runs_again(cluster, tmp_path):
+    def die_once(number):
+        if number == 2 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(1)
+        return -number
+
+    assert Workers(scheduler=cluster.scheduler_address).map(die_once, [(n,) for n in range(5)], "") == [
+        0,
+        -1,
+        -2,
+        -3,
+        -4,
+    ]
+    assert (tmp_path / "died").exists()
+
+
+@pytest.mark.xdist_group("dask")
+def test_a_study_on_a_dask_cluster_gives_the_same_files(cluster, finished):
+    expected = finished.published()
+    finished.netgain("clean")
+    finished.configure(scheduler=cluster.scheduler_address).netgain("run")
+    assert finished.published() == expected
