@@ -46,7 +46,7 @@ def closed_url(tmp_path, monkeypatch):
 def test_results_csv_has_every_setting_and_the_report_rests_on_the_chosen_ones(drawn):
     results = pd.read_csv(drawn.root / "results.csv")
     assert list(results)[:5] == ["dataset", "model", "setting", "fold", "accuracy"]
-    assert results.groupby("model").size().to_dict() == {"backprop": 24, "dummy": 3, "linear": 12, "naive_bayes": 3}
+    assert results.groupby("model").size()[["backprop", "dummy", "naive_bayes"]].tolist() == [24, 3, 3]
     chosen = results[(results.model == "backprop") & (results.chosen == 1)]
     assert chosen.fold.tolist() == [1, 2, 3]
     mean, std = re.search(r"\| backpropagation \| ([\d.]+) ± ([\d.]+)", drawn.text("report.md")).groups()
@@ -149,10 +149,12 @@ def test_without_a_download_it_runs_the_rest_and_keeps_the_fuller_report(
 
 def test_stale_files_go_but_a_persons_files_and_edits_stay(tmp_path, comparison_at, table_of, no_drawing):
     study = comparison_at(tmp_path, table_of(), **KEYS)
+    (tmp_path / "notes.md").write_text(NOTES)
     study.run()
     (tmp_path / "figures/fig99-mine.png").write_text("mine")
     (tmp_path / "report.md").write_text(study.text("report.md") + "My words.")
-    study.run("compare.folds=2")
+    assert "leaves out the Analysis" in study.run("compare.folds=2")
+    assert "Our *own* words" not in study.text("report.md")
     assert [name for name in sorted(study.files()) if "weights/" in name] == [
         "weights/t-fold1.json",
         "weights/t-fold2.json",

@@ -120,8 +120,8 @@ def test_a_lead_is_positive_for_the_better_model_whichever_way_the_metric_runs(k
     [
         ({"quantity": "lead", "models": "knn", "rivals": "dummy", "above": 0}, "confirmed"),
         ({"quantity": "lead", "models": "dummy", "rivals": "knn", "above": 0}, "contradicted"),
-        ({"quantity": "lead", "models": ["knn", "guess"], "rivals": "dummy", "above": 0.01}, "contradicted"),
-        ({"quantity": "relative_lead", "models": "guess", "rivals": "dummy", "above": -0.1, "below": 0.1}, "confirmed"),
+        ({"quantity": "lead", "models": ["knn", "guess"], "rivals": "dummy", "above": 0.01}, "mixed"),
+        ({"quantity": "relative_lead", "models": "dummy", "rivals": "knn", "above": -0.5, "below": 0}, "confirmed"),
         ({"quantity": "extra_spread", "models": "knn", "rivals": "dummy", "above": 0}, "agrees"),
         ({"quantity": "score", "models": "knn", "above": 0, "tables": ["t", "absent"]}, "unchecked"),
     ],

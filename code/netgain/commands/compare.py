@@ -36,6 +36,8 @@ def compare(config_path: Path, overrides: Sequence[str] = ()) -> None:
     from netgain.compare.wording import lead_text, spread_text
 
     notes = read_study_notes(root, [dataset.file_name for dataset in datasets])
+    if _deciding(file) != _deciding_as_written(config_path) and notes.pop("analysis", None):
+        say("  --set changes the results, so the report leaves out the Analysis in notes.md.")
     with locked(root / "artifacts"):
         workers = Workers(file.workers, file.scheduler, _resume_folder(root / "artifacts" / "folds", file, datasets))
         tables = cross_validate(datasets, candidates, config, seed=file.seed, workers=workers)
@@ -78,13 +80,22 @@ def _load_tables(
     return datasets, candidates, tuple(skipped)
 
 
+def _deciding(file: ComparisonFile) -> str:
+    """All that the config contributes to the results."""
+    return f"{file.seed} {file.compare.model_dump_json(exclude={'title', 'claims', 'log'})}"
+
+
+def _deciding_as_written(config_path: Path) -> str | None:
+    try:
+        return _deciding(load_config(config_path, ComparisonFile))
+    except UserError:  # the file is complete only with the overrides
+        return None
+
+
 def _resume_folder(parent: Path, file: ComparisonFile, datasets: Sequence[Dataset]) -> Path:
     """Finished folds are kept while the settings, the tables and the code stay the same."""
-    deciding = file.compare.model_dump_json(exclude={"title", "claims", "log"})
     tables = [f"{dataset.name}:{dataset.digest}" for dataset in datasets]
-    folder = (
-        parent / text_digest(" ".join([str(file.seed), deciding, *tables, code_digest(), dependencies_digest()]))[:16]
-    )
+    folder = parent / text_digest(" ".join([_deciding(file), *tables, code_digest(), dependencies_digest()]))[:16]
     for stale in parent.glob("*"):
         if stale != folder:
             shutil.rmtree(stale, ignore_errors=True)

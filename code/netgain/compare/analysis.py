@@ -66,6 +66,11 @@ def diverged(table: TableResult, name: str) -> int:
     return sum(trial.diverged for fold in table.models[name].folds for trial in fold.trials.values())
 
 
+def never_predicted(table: TableResult, name: str) -> list[str]:
+    classes = table.dataset.task.classes
+    return [classes[index] for index in np.flatnonzero(table.confusion(name).sum(axis=0) == 0)] if classes else []
+
+
 def noise_pairs(table: TableResult) -> list[tuple[str, str]]:
     """Each model that sees noise, with the one that differs from it in nothing else."""
     candidates = [model.candidate for model in table.models.values()]

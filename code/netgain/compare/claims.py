@@ -47,7 +47,7 @@ class Check:
             return "agrees"
         if sum(all(case.holds or not case.is_settled for case in cases) for cases in tables) < needed:
             return "contradicted"
-        return "mixed" if any(case.holds for case in self.cases) and not self.claim.most_tables else "disagrees"
+        return "mixed" if 2 * sum(case.holds for case in self.cases) >= len(self.cases) else "disagrees"
 
 
 def require_checkable(config: CompareConfig, table: str, task: Task, candidates: tuple[Candidate, ...]) -> None:
@@ -92,4 +92,5 @@ def _case(claim: ClaimConfig, table: TableResult, model: str, rival: str) -> Cas
             found = Interval(mean=found.mean / unit, low=found.low / unit, high=found.high / unit)
     holds = above < found.mean < below
     is_settled = above < found.low and found.high < below if holds else found.high < above or found.low > below
-    return Case(table, model, rival or None, found.mean, found, holds, is_settled)
+    # Folds that all agree give an interval of no width, which says how few the rows are and not how sure the value is.
+    return Case(table, model, rival or None, found.mean, found, holds, is_settled and found.low < found.high)

@@ -20,7 +20,7 @@ def axis_label(table: TableResult) -> str:
 
 
 def colour(model: ModelResult) -> str:
-    return style.model_colour("network" if model.folds[0].trial.design else model.candidate.family)
+    return style.model_colour("network" if model.is_network else model.candidate.family)
 
 
 def draw_scores(figure: Figure, table: TableResult) -> None:

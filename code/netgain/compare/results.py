@@ -49,6 +49,10 @@ class ModelResult:
         return f"the {self.label}" if self.candidate.name == "dummy" and not self.candidate.config.label else self.label
 
     @property
+    def is_network(self) -> bool:
+        return self.folds[0].trial.design is not None
+
+    @property
     def tuning(self) -> np.ndarray:
         return np.array([fold.tuning_scores[fold.chosen] for fold in self.folds])
 
@@ -88,8 +92,11 @@ class TableResult:
     def score(self, model: str, metric: str | None = None) -> Interval:
         metric = metric or self.metric
         if self.is_holdout:
-            return self._bootstrap(model, metric).interval()
-        return self._over_folds(self.models[model].held_out(metric))
+            found = self._bootstrap(model, metric).interval()
+        else:
+            found = self._over_folds(self.models[model].held_out(metric))
+        highest = 1 if sign(metric) > 0 else found.high
+        return Interval(mean=found.mean, low=max(found.low, 0), high=min(found.high, highest))
 
     def lead(self, model: str, rival: str, metric: str | None = None) -> Interval:
         """Positive if `model` is the better."""

@@ -28,8 +28,11 @@ def spread_text(table: TableResult, model: str, metric: str | None = None) -> st
 
 
 def interval_text(interval: Interval, *, signed: bool = True) -> str:
+    values = [round(value, 12) for value in (interval.mean, interval.low, interval.high)]
     shown = decimals((interval.high - interval.low) / 2)
-    mean, low, high = (number(value, shown, signed=signed) for value in (interval.mean, interval.low, interval.high))
+    if any(end and not round(end, shown) for end in values[1:]):  # which side of zero an end is on decides the verdict
+        shown += 1
+    mean, low, high = (number(round(value, shown) or 0, shown, signed=signed) for value in values)
     return f"{mean} ({low} to {high})"
 
 
