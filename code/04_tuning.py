@@ -9,8 +9,6 @@ from netgain.cli import run_script
 if __name__ == "__main__":
     run_script(__file__)
 
-import statistics
-
 import numpy as np
 
 from netgain.console import say, say_table
@@ -18,7 +16,7 @@ from netgain.data.features import load_encoded
 from netgain.evaluation.search import Search, sample_training_rows
 from netgain.evaluation.search_space import Space, changed, edges
 from netgain.evaluation.threshold import choose_threshold
-from netgain.models.defaults import member_count, shortened
+from netgain.models.defaults import scaled_up, shortened
 from netgain.models.training import search_seeds
 from netgain.report.figures import draw_figures
 from netgain.results.baselines import BaselinesResult
@@ -50,11 +48,9 @@ def main(study: Study) -> None:
     judged = search.judge([changed(settings, **length) for settings in leaders], fresh_seeds)
     winner, networks = judged[0]
 
-    # Averaging a few networks of the winner's shape cancels part of each one's own error.
-    epochs = statistics.fmean(network.curves.stop_epoch for network in networks)
-    affordable = member_count(winner.settings, pipeline.rows.train, networks[0].inputs, task.n_outputs, epochs)
+    # The winner may get more epochs, and become an average of a few networks, which cancels part of each one's error.
     decision = Decision(
-        network=changed(winner.settings, members=config.search.members or affordable),
+        network=scaled_up(networks, config, pipeline.rows.train, averaging_pays=search.averaging_pays(networks)),
         objective=start.objective.model_copy(update={"balance": search.balance(networks)}),
         baselines=tuple(baseline.settings for baseline in baselines.baselines),
         plain_linear=baselines.plain_linear.settings,
@@ -100,8 +96,9 @@ def show(result: TuningResult, heading: str) -> None:
         ["finalist", "layers", "rate", "dropout", "decay", heading],
         [[*cells(finalist.settings), f"{shown(finalist.mean)} ± {finalist.std:.2g}"] for finalist in result.finalists],
     )
-    members = result.decision.network.members
-    say("  Frozen: the first finalist" + (f", as an average of {members} such networks." if members > 1 else "."))
+    final = result.decision.network
+    average = f", as an average of {final.members} such networks" if final.members > 1 else ""
+    say(f"  Frozen: the first finalist, for at most {final.epochs} epochs{average}.")
     if result.on_edge:
         say(f"  It is at the edge of what was tried in: {', '.join(result.on_edge).replace('_', ' ')}.")
     if result.threshold is not None:

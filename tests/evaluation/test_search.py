@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics import mean_absolute_error
@@ -7,7 +9,7 @@ from netgain.data.features import Encoded
 from netgain.errors import UserError
 from netgain.evaluation.search import Search, sample_training_rows
 from netgain.evaluation.search_space import Space, changed, edges, value_of
-from netgain.models.defaults import member_count, starting_settings
+from netgain.models.defaults import scaled_up, starting_settings
 from netgain.results.network import Objective
 from netgain.task import Task
 from netgain.workers import Workers
@@ -87,8 +89,26 @@ def test_a_sample_takes_the_same_rows_of_every_encoding():
     assert (len(sampled["fine"].y_train), len(sampled["fine"].y_validation)) == (40, 50)
 
 
-def test_a_larger_table_gets_larger_batches_and_fewer_epochs_and_members():
+def test_a_larger_table_gets_larger_batches_and_fewer_epochs():
     config = Config(data={"path": "t.csv", "target": "y"})
     small, large = (starting_settings(config, rows, ["plain"]) for rows in (300, 300_000))
     assert small.batch_size < large.batch_size and small.epochs > large.epochs
-    assert member_count(small, 300, 100, 1, small.epochs) > member_count(large, 300_000, 100, 1, large.epochs) == 1
+
+
+def test_the_winner_gets_the_epochs_and_members_that_it_can_use_and_afford():
+    search, space = set_up()
+    networks = search.train([(changed(space.start, encoding="fine"), 0)], "one")
+    y = search.data["fine"].y_validation
+    assert search.averaging_pays([replace(networks[0], validation_scores=y + error) for error in (1, -1)])
+    assert not search.averaging_pays([replace(networks[0], validation_scores=y + error) for error in (1, 2)])
+
+    def final(rows, best_epoch, pays, **training):
+        config = Config(data={"path": "t.csv", "target": "y"}, training=training)
+        curves = networks[0].curves.model_copy(update={"best_epoch": best_epoch, "stop_epoch": 5})
+        settings = scaled_up([replace(networks[0], curves=curves)], config, rows, averaging_pays=pays)
+        return settings.epochs, settings.members
+
+    assert final(150, 2, pays=False) == (5, 8)
+    assert (final(180_000, 2, pays=True), final(180_000, 2, pays=False)) == ((5, 4), (5, 1))
+    assert (final(180_000, 5, pays=True), final(180_000, 5, pays=True, epochs=5)) == ((10, 2), (5, 4))
+    assert final(10**7, 5, pays=True) == (5, 1)

@@ -72,7 +72,7 @@ class SearchConfig(Section):
     """Of the hidden layers. If absent: that of the starting network's first layer, half of it and twice it."""
     depths: tuple[Annotated[int, Field(ge=1, le=16)], ...] = Field((1, 2, 3), min_length=1)
     """Numbers of hidden layers."""
-    dropouts: tuple[Dropout, ...] = Field((0, 0.1, 0.3), min_length=1)
+    dropouts: tuple[Dropout, ...] = Field((0, 0.05, 0.2), min_length=1)
     """Dropout rates."""
     weight_decays: tuple[Decay, ...] | None = Field(None, min_length=1)
     """If absent: 0.1, 0.3 and 1 for `adamw`; 0.00001, 0.0001 and 0.001 for the others, where it is an L2 penalty."""

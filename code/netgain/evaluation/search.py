@@ -12,7 +12,7 @@ from netgain.config.evaluation import CostsConfig
 from netgain.data.features import Encoded
 from netgain.errors import UserError
 from netgain.evaluation.baseline_search import BALANCES
-from netgain.evaluation.search_space import SHAPE_AXES, TRAINING_AXES, Space, changed
+from netgain.evaluation.search_space import TURNS, Space, changed
 from netgain.evaluation.threshold import validation_score
 from netgain.models.baselines import BALANCED_METRICS, rebalance
 from netgain.models.training import Run, TrainedNetwork, train_networks
@@ -20,6 +20,8 @@ from netgain.results.network import NetworkSettings, Objective
 from netgain.results.tuning import Finalist, RegularizerResult, Trial
 from netgain.task import METRICS, Task
 from netgain.workers import Workers
+
+CLEAR_GAIN = 0.001  # as a share of the score
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,12 @@ class Search:
         """Try every encoding; then vary the shape and the training of the best so far, in turn. Best first."""
         trials: list[Trial] = []
         waiting = space.first_round()[: max(len(space.axes["encoding"]) + 1, count * 3 // 8)]
-        turns = itertools.cycle([SHAPE_AXES, TRAINING_AXES])
+        turns = itertools.cycle(TURNS)
         while waiting := waiting[: count - len(trials)]:
             networks = self.train([(settings, seed) for settings in waiting], "search")
             trials = sorted([*trials, *map(self.trial, networks)], key=self.rank)
-            waiting = _untried(space, trials, next(turns)) or _untried(space, trials, next(turns))
-            if len(trials) < count * 5 // 8:  # leave room for the other turn
+            waiting = next(filter(None, (_untried(space, trials, next(turns)) for _ in TURNS)), [])
+            if len(trials) < count * 5 // 8:  # leave room for the next turn
                 waiting = waiting[: math.ceil((count - len(trials)) / 2)]
         return trials
 
@@ -99,6 +101,12 @@ class Search:
             scores, np.array(network.head.class_rows), self.balance([network]) if balance is None else balance
         )
         return validation_score(self.metric, self.task, y, balanced, self.costs)
+
+    def averaging_pays(self, networks: Sequence[TrainedNetwork]) -> bool:
+        """Whether the mean prediction of a configuration's seeds clearly beats the seeds on their own."""
+        average = replace(networks[0], validation_scores=np.mean([n.validation_scores for n in networks], axis=0))
+        alone = statistics.fmean(map(self.score, networks))
+        return METRICS[self.metric].sign * (self.score(average) - alone) > CLEAR_GAIN * abs(alone)
 
     def balance(self, networks: Sequence[TrainedNetwork]) -> float:
         """How far to favour the rare classes, where the metric counts every class alike. The baselines may too."""

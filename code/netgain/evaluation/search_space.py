@@ -10,8 +10,8 @@ from netgain.results.network import NetworkSettings
 
 ADAMW_DECAYS = (0.1, 0.3, 1.0)
 L2_DECAYS = (0.00001, 0.0001, 0.001)  # for Adam and SGD, which add the decay to the gradient
-SHAPE_AXES = ("width", "depth", "norm")
-TRAINING_AXES = ("learning_rate", "dropout", "weight_decay", "encoding")
+# After its first round, the search varies these groups of settings in turn.
+TURNS = (("width", "depth", "norm"), ("learning_rate", "dropout", "weight_decay"), ("encoding",))
 # No value can lie below these, so a winner there is on no edge.
 NATURAL_FLOORS = {"learning_rate": 0, "width": 1, "depth": 1, "dropout": 0, "weight_decay": 0}
 
@@ -82,16 +82,21 @@ class Space:
         return min(self.axes[axis], key=lambda value: abs(value - value_of(self.start, axis)))
 
     def neighbours(self, centre: NetworkSettings, axes: Sequence[str]) -> list[NetworkSettings]:
-        """What differs from `centre` in one of `axes`. They take turns, so that a short search still varies each."""
+        """What differs from `centre` along `axes`. They take turns, so that a short search still varies each."""
         by_axis = [
             [changed(centre, **{axis: value}) for value in self.axes[axis][::-1] if value != value_of(centre, axis)]
             for axis in axes
         ]
-        return [settings for turn in zip_longest(*by_axis) for settings in turn if settings is not None]
+        if "width" in axes:  # some tables gain only from more width and more depth together
+            largest = changed(centre, width=self.axes["width"][-1], depth=self.axes["depth"][-1])
+            by_axis.append([largest])
+        return list(
+            dict.fromkeys(each for turn in zip_longest(*by_axis) for each in turn if each not in (None, centre))
+        )
 
 
 def _middle(values: Sequence[float]) -> float:
-    return values[(len(values) - 1) // 2]
+    return values[len(values) // 2]
 
 
 def edges(winner: NetworkSettings, tried: Sequence[NetworkSettings]) -> tuple[str, ...]:

@@ -1,11 +1,13 @@
 """The settings that the config leaves open. They follow from the table's size; docs/network.md says why."""
 
 import math
+import statistics
 from collections.abc import Sequence
+from typing import Any
 
 from netgain.config.schema import Config
 from netgain.errors import UserError
-from netgain.models.architecture import count_parameters
+from netgain.models.trained import TrainedNetwork
 from netgain.results.network import NetworkSettings
 
 ROW_PASSES = 500_000  # rows × epochs of one network, within the next two limits
@@ -36,9 +38,7 @@ def starting_settings(config: Config, rows: int, encodings: Sequence[str]) -> Ne
         weight_decay=training.weight_decay,
         schedule=training.schedule,
         batch_size=training.batch_size or batch_size(rows),
-        epochs=epochs,
-        patience=training.patience or max(4, epochs // 4),
-        averaging=epochs / 20 if training.averaging is None else training.averaging,
+        **_length(epochs, config),
     )
 
 
@@ -49,13 +49,28 @@ def batch_size(rows: int) -> int:
 
 def shortened(settings: NetworkSettings, config: Config) -> NetworkSettings:
     """The same configuration, for one of the search's many short runs."""
-    epochs = config.search.epochs or max(1, round(0.4 * settings.epochs))
+    return settings.model_copy(update=_length(config.search.epochs or max(1, round(0.4 * settings.epochs)), config))
+
+
+def scaled_up(
+    networks: Sequence[TrainedNetwork], config: Config, rows: int, *, averaging_pays: bool
+) -> NetworkSettings:
+    """The final form of the configuration that `networks` share: what a fixed amount of work can add to it.
+
+    The work buys twice the epochs if every seed was at its best at the very end, and then further members.
+    """
+    settings = networks[0].settings
+    epochs = statistics.fmean(network.curves.stop_epoch for network in networks)
+    affordable = FINAL_WORK / (rows * epochs * (networks[0].parameters + OVERHEAD_PARAMETERS))
+    unfinished = all(network.curves.best_epoch >= 0.9 * settings.epochs for network in networks)
+    if unfinished and affordable >= 1 and config.training.epochs is None:
+        settings, affordable = settings.model_copy(update=_length(2 * settings.epochs, config)), affordable / 2
+    members = min(MOST_MEMBERS, max(1, round(affordable if averaging_pays else affordable / 4)))
+    return settings.model_copy(update={"members": config.search.members or members})
+
+
+def _length(epochs: int, config: Config) -> dict[str, Any]:
+    """The settings that follow the number of epochs."""
     patience = config.training.patience or max(4, epochs // 4)
-    averaging = settings.averaging * epochs / settings.epochs
-    return settings.model_copy(update={"epochs": epochs, "patience": patience, "averaging": round(averaging, 6)})
-
-
-def member_count(settings: NetworkSettings, rows: int, inputs: int, outputs: int, epochs: float) -> int:
-    """As many networks as a fixed amount of work pays for, if each trains for `epochs`."""
-    work = rows * epochs * (count_parameters(settings, inputs, outputs) + OVERHEAD_PARAMETERS)
-    return min(MOST_MEMBERS, max(1, round(FINAL_WORK / work)))
+    averaging = epochs / 20 if config.training.averaging is None else config.training.averaging
+    return {"epochs": epochs, "patience": patience, "averaging": averaging}

@@ -35,10 +35,8 @@ def train_stack(runs: Sequence[Run], data: Encoded, head: Head, device: str) -> 
     """Train runs that differ only in seed, learning rate, weight decay and dropout."""
     shared = runs[0][0]
     x, y = as_tensor(data.x_train, device), as_tensor(head.targets(data.y_train), device)
-    x_validation, y_validation = (
-        as_tensor(data.x_validation, device),
-        as_tensor(head.targets(data.y_validation), device),
-    )
+    x_validation = as_tensor(data.x_validation, device)
+    y_validation = as_tensor(head.targets(data.y_validation), device)
     rows, inputs = x.shape
     stride = math.ceil(rows / MEASURED_ROWS)
     x_measured, y_measured = x[::stride].contiguous(), y[::stride]
@@ -84,14 +82,6 @@ def train_stack(runs: Sequence[Run], data: Encoded, head: Head, device: str) -> 
             break
 
     return [
-        TrainedNetwork(
-            each,
-            inputs,
-            head,
-            stopper.curves(shared.epochs),
-            stopper.diverged,
-            stopper.state,
-            head.scores(stopper.logits),
-        )
-        for (each, _), stopper in zip(runs, stoppers, strict=True)
+        TrainedNetwork(each, inputs, head, s.curves(shared.epochs), s.diverged, s.state, head.scores(s.logits))
+        for (each, _), s in zip(runs, stoppers, strict=True)
     ]
