@@ -41,7 +41,7 @@ def verify(study: Study) -> bool:
         results = read_results(path)
     except UserError as error:
         return _conclude([Check("results.json", "readable", [str(error)])])
-    say(f"Verifying {study.relative(path.parent)}. This trains the study again, in a scratch folder.")
+    say(f"Verifying {study.relative(path.with_name('index.md'))}. This trains the study again, in a scratch folder.")
     with TemporaryDirectory(prefix="netgain-verify-") as scratch:
         checks = [*_check_files(results, study, Path(scratch)), *_check_computation(results, study, Path(scratch))]
     return _conclude(checks)

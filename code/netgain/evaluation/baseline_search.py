@@ -19,7 +19,7 @@ from netgain.task import METRICS, Task
 from netgain.workers import Workers
 
 SEARCH_ROWS = 50_000  # trials use at most this many training rows, and the winners all of them
-FULL_GRID_ROWS = 10_000  # up to here, a linear model is cheap enough to try every penalty on every encoding
+FULL_GRID_ROWS = 5_000  # up to here, linear models and boosting are cheap enough to try every option on every encoding
 BALANCES = (0.0, 0.5, 1.0)
 
 
@@ -104,8 +104,10 @@ class BaselineSearch:
 
         def candidates(name: str) -> Iterator[BaselineSettings]:
             encodings = [self.best(name).settings.encoding]
-            if name == "linear":  # its best penalty differs by encoding, and its plain form is reported as well
-                encodings = list(self.data) if self.rows <= FULL_GRID_ROWS else [self.plain, *encodings]
+            if name == "linear":  # its plain form is reported as well
+                encodings.insert(0, self.plain)
+            if name in ("linear", "boosting") and self.rows <= FULL_GRID_ROWS:
+                encodings = list(self.data)
             for encoding in dict.fromkeys(encodings):
                 yield from self._grid(self.best(name, encoding).settings)
 

@@ -6,7 +6,7 @@ Other rounding sends training down another path, much as another seed does, so t
 from netgain.results.evaluation import Spread
 from netgain.results.ledger import Outcome
 
-RELATIVE = 0.002
+RELATIVE = 0.001
 SEED_DEVIATIONS = 2
 RULE = f"{RELATIVE:.1%} of the network's score, or {SEED_DEVIATIONS} standard deviations of its seeds if that is more"
 

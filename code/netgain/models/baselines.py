@@ -57,7 +57,7 @@ FAMILIES: dict[str, Family] = {
         Boosting,
         lambda task: [
             {"leaves": 31, "leaf_rows": 20, "column_share": 1.0, "learning_rate": 0.1},
-            {"leaves": 63, "leaf_rows": 5, "column_share": 0.3, "learning_rate": 0.07},
+            {"leaves": 63, "leaf_rows": 5, "column_share": 0.3, "learning_rate": 0.05},
             {"leaves": 8, "leaf_rows": 10, "column_share": 0.3, "learning_rate": 0.1},
         ],
         objectives=_losses,

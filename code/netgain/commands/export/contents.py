@@ -145,7 +145,8 @@ def _config(study: Study, results: Results, inputs: Inputs) -> str:
 def _edit(text: str, keys: dict[tuple[str, str], str]) -> str:
     """Replace these keys' values, and cut out the `output` and `scheduler` keys."""
     spans = []
-    for section, body in yaml.compose(text, Loader=yaml.BaseLoader).value:
+    root = yaml.compose(text, Loader=yaml.BaseLoader)
+    for section, body in root.value if isinstance(root, yaml.MappingNode) else []:
         entries = body.value if isinstance(body, yaml.MappingNode) else []
         if section.value in ("output", "scheduler"):
             last = entries[-1][1] if entries and not body.flow_style else body
