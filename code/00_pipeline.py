@@ -22,7 +22,6 @@ from netgain.data.columns import infer_schema
 from netgain.data.eda import summarize_columns, summarize_target
 from netgain.data.features import fit_features, save_features
 from netgain.data.parts import save_part
-from netgain.data.phrases import listed, margin_text
 from netgain.data.split import make_split
 from netgain.data.study_rows import read_rows
 from netgain.data.team import describe_columns, load_transformer
@@ -30,6 +29,7 @@ from netgain.data.team_files import module_digest, short_reference
 from netgain.evaluation import ledger
 from netgain.evaluation.metrics import require_defined
 from netgain.files import write_text
+from netgain.phrases import listed, margin_text
 from netgain.report.figures import draw_figures
 from netgain.results.pipeline import Identity, PipelineResult, Rows
 from netgain.study import Study

@@ -8,7 +8,20 @@ from netgain.fingerprint import LIBRARY, SCRIPTS
 
 # From the bottom up. A module may import its own layer and those below it.
 LAYERS = [
-    {"errors", "record", "files", "console", "task", "workers", "lock", "config", "results", "study", "fingerprint"},
+    {
+        "errors",
+        "phrases",
+        "record",
+        "files",
+        "console",
+        "task",
+        "workers",
+        "lock",
+        "config",
+        "results",
+        "study",
+        "fingerprint",
+    },
     {"data"},
     {"models"},
     {"evaluation"},

@@ -15,12 +15,12 @@ from netgain.console import is_interactive, say
 from netgain.data.audit.checks import check_values, reading_findings
 from netgain.data.audit.screening import DisguisedTarget, screen_columns
 from netgain.data.columns import infer_schema
-from netgain.data.phrases import yaml_text
 from netgain.data.source import is_url
 from netgain.data.split import Split, make_split
 from netgain.data.study_rows import StudyRows, read_rows
 from netgain.errors import UserError
 from netgain.files import write_text
+from netgain.phrases import yaml_text
 from netgain.report.notes import new_notes
 from netgain.task import METRICS
 

@@ -10,8 +10,8 @@ from netgain.config.reading import ReadingConfig
 from netgain.config.section import Section
 from netgain.console import say, say_table
 from netgain.data.columns import Column, infer_schema
-from netgain.data.columns.text import counted, quoted
 from netgain.data.reading import read_table
+from netgain.phrases import counted, quoted
 
 
 class InspectConfig(Section):

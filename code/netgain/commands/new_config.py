@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from netgain.config.schema import Config, GoalConfig
-from netgain.data.phrases import yaml_text
+from netgain.phrases import yaml_text
 from netgain.task import METRICS_BY_KIND, Task
 
 COMMENT_COLUMN = 34

@@ -5,7 +5,6 @@ from pathlib import Path
 from netgain.commands.submission import fill_submission
 from netgain.config.reading import ReadingConfig
 from netgain.console import say
-from netgain.data.columns.text import counted
 from netgain.data.reading import read_table
 from netgain.data.source import locate
 from netgain.errors import UserError
@@ -13,6 +12,7 @@ from netgain.evaluation.predictor import open_predictor
 from netgain.files import atomic
 from netgain.models.baselines import FAMILIES
 from netgain.models.saved import NETWORK, SavedModel
+from netgain.phrases import counted
 from netgain.results.evaluation import EvaluationResult
 from netgain.study import Study
 

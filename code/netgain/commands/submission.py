@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from netgain.data.columns import fold, match_column
-from netgain.data.columns.text import counted, quoted
 from netgain.data.reading import Table
 from netgain.errors import UserError
 from netgain.evaluation.predictor import Prediction
+from netgain.phrases import counted, quoted
 from netgain.task import Task
 
 AFFIRMATIVE = ("1", "true", "yes")

@@ -12,13 +12,12 @@ from sklearn.model_selection import GroupShuffleSplit, train_test_split
 
 from netgain.config.data import DataConfig, SplitConfig
 from netgain.data.columns import Schema, fold, infer_schema
-from netgain.data.columns.text import counted
 from netgain.data.parts import Part
-from netgain.data.phrases import listed
 from netgain.data.study_rows import StudyRows
 from netgain.data.target import Target, fit_target
 from netgain.errors import UserError
 from netgain.files import atomic
+from netgain.phrases import counted, listed
 from netgain.results.pipeline import SplitSummary
 
 MIN_ROWS = {"train": 6, "validation": 2, "test": 2}

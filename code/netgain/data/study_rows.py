@@ -8,13 +8,12 @@ import pandas as pd
 from netgain.config.data import DataConfig, SplitConfig
 from netgain.config.schema import Config
 from netgain.data.columns import find_column, match_column
-from netgain.data.columns.text import counted
-from netgain.data.phrases import listed, yaml_list
 from netgain.data.reading import Table, read_table, table_from_frame
 from netgain.data.target import labelled_rows
 from netgain.data.team_split import TeamSplit, call_split
 from netgain.errors import UserError
 from netgain.files import text_digest
+from netgain.phrases import counted, listed, yaml_list
 
 
 @dataclass(frozen=True)

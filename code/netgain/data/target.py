@@ -10,10 +10,10 @@ import pandas as pd
 
 from netgain.config.data import DataConfig
 from netgain.data.columns import Schema, fold, infer_schema
-from netgain.data.columns.text import MISSING_WORDS, counted
-from netgain.data.phrases import listed, yaml_text
+from netgain.data.columns.text import MISSING_WORDS
 from netgain.data.task_inference import infer_task
 from netgain.errors import UserError
+from netgain.phrases import counted, listed, yaml_text
 from netgain.task import Task
 
 MIN_CLASS_ROWS = 3  # one each for training, validation and test

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from netgain.data.phrases import listed
+from netgain.phrases import listed
 
 FEW_VALUES = 10
 MAX_CODES = 50

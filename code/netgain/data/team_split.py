@@ -8,9 +8,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from netgain.data.columns.text import counted
 from netgain.data.team_code import TeamCode, files_read
 from netgain.errors import UserError
+from netgain.phrases import counted
 
 ColumnType = Literal["number", "category", "date"]
 

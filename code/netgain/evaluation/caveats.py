@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from netgain.data.parts import Part
-from netgain.data.phrases import listed
 from netgain.evaluation.intervals import Estimate
+from netgain.phrases import listed
 from netgain.results.pipeline import SplitSummary
 from netgain.task import Task
 

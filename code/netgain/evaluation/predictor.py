@@ -10,12 +10,12 @@ import pandas as pd
 from netgain.config.deciding import same_decisions
 from netgain.config.reading import ReadingConfig
 from netgain.data.columns import match_column
-from netgain.data.columns.text import counted
 from netgain.data.reading import Table, read_table, table_from_frame
 from netgain.data.source import file_name
 from netgain.errors import UserError
 from netgain.evaluation.metrics import class_probabilities, predicted_labels
 from netgain.models.saved import NETWORK, SavedModel, data_digest, model_folder, read_card
+from netgain.phrases import counted
 from netgain.study import Study
 from netgain.task import Task
 

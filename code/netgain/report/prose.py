@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from netgain.phrases import margin_text
 from netgain.report import wording
 from netgain.report.results import Results
 from netgain.report.text import decimals, difference, number, percent
@@ -92,15 +93,22 @@ class Facts:
             dict.fromkeys([self.results.metric, *(m for m in asked if m in METRICS_BY_KIND[kind] and m in known)])
         )
 
+    @cached_property
+    def outscored_by(self) -> str | None:
+        """A baseline that validation passed over, but that has the best score of all on the evaluated rows."""
+        test = self.results.test
+        leader = max(test, key=lambda name: self.lead(test[name].mean, 0))
+        named = ("network", self.results.best_baseline, self.results.ship)
+        return leader if all(self.lead(test[leader].mean, test[name].mean) > 0 for name in named) else None
+
     def lead(self, score: float, other: float) -> float:
         """Positive if `score` is the better one."""
         return METRICS[self.results.metric].sign * (score - other)
 
     def criterion(self, criterion: Criterion) -> str:
         metric = METRICS[criterion.metric]
-        margin = f"{100 * criterion.margin:g}%" if criterion.relative else f"{criterion.margin:g}"
         direction = "higher" if metric.higher_is_better else "lower"
-        return f"{metric.label} at least {margin} {direction} than the best baseline's"
+        return f"{metric.label} at least {margin_text(criterion)} {direction} than the best baseline's"
 
     @cached_property
     def replaced_criteria(self) -> list[StatedCriterion]:

@@ -8,6 +8,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from netgain.phrases import counted, listed
+
 TEMPLATES = Path(__file__).parent / "templates"
 
 # Characters that mean something to CommonMark, GitHub or MkDocs' usual extensions. Entities are the one escape
@@ -44,10 +46,7 @@ def code(value: object) -> Markup:
 
 def listing(items: Iterable[object], word: str = "and", most: int = 12) -> Markup:
     """`a, b and c`, or the first few and a count."""
-    parts = [str(escape(item)) for item in items]
-    if len(parts) > most:
-        parts = [*parts[: most - 1], f"{len(parts) - most + 1:,} more"]
-    return Markup(f"{', '.join(parts[:-1])} {word} {parts[-1]}" if len(parts) > 1 else "".join(parts))
+    return Markup(listed(map(escape, items), most - 1, word))
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]], *, left: int = 1) -> Markup:
@@ -86,10 +85,6 @@ def percent(share: float, places: int = 1) -> str:
     return f"under {smallest:g}%" if 0 < share * 100 < smallest / 2 else f"{share * 100:,.{places}f}%"
 
 
-def count(amount: int, noun: str, plural: str | None = None) -> str:
-    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
-
-
 def upper_first(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -105,7 +100,7 @@ def environment(*folders: Path) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    for helper in (code, listing, table, decimals, number, percent, count, upper_first):
+    for helper in (code, listing, table, decimals, number, percent, counted, upper_first):
         jinja.globals[helper.__name__] = jinja.filters[helper.__name__] = helper
     return jinja
 

@@ -9,10 +9,10 @@ from pydantic import ValidationError
 from netgain import stamps
 from netgain.commands.export.contents import LEDGER, MANIFEST
 from netgain.config.loading import load_study
-from netgain.data.phrases import listed
 from netgain.errors import UserError
 from netgain.evaluation.ledger import read_ledger
 from netgain.files import file_digest, write_bytes, write_text
+from netgain.phrases import listed
 from netgain.record import Record
 from netgain.results.ledger import Ledger
 from netgain.study import Study

@@ -7,9 +7,8 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pandas as pd
 
-from netgain.data.columns.text import counted
 from netgain.data.eda import as_numbers, column_kind
-from netgain.data.phrases import listed, yaml_text
+from netgain.phrases import counted, listed, yaml_text
 from netgain.results.pipeline import Finding
 
 MIN_ROWS = 20  # fewer values than this can all differ by chance

@@ -9,7 +9,7 @@ import pandas as pd
 from netgain.config.data import DataConfig
 from netgain.data.eda import as_numbers, column_kind
 from netgain.data.parts import Part
-from netgain.data.phrases import listed, yaml_list
+from netgain.phrases import listed, yaml_list
 from netgain.results.pipeline import ColumnSummary, Finding
 from netgain.task import Task
 

@@ -5,9 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from netgain.data.columns.text import counted
 from netgain.data.eda import as_numbers, column_kind
-from netgain.data.phrases import listed, margin_text, share, yaml_text
+from netgain.phrases import counted, listed, margin_text, share, yaml_text
 from netgain.results.pipeline import Finding
 from netgain.task import METRICS, Criterion, Task
 

@@ -6,9 +6,9 @@ import pandas as pd
 from netgain.config.data import DataConfig
 from netgain.data.audit.columns import useless_by_kind, useless_finding
 from netgain.data.audit.disguise import find_disguises, stop_message
-from netgain.data.phrases import listed
 from netgain.data.team import TeamTransformer
 from netgain.errors import UserError
+from netgain.phrases import listed
 from netgain.results.pipeline import Finding
 
 

@@ -9,8 +9,9 @@ import pyarrow as pa
 
 from netgain.data.columns.dates import ISO, NO_DATE, parse_dates, parse_times
 from netgain.data.columns.numbers import Mark, WrittenNumbers, plain_numbers
-from netgain.data.columns.text import MISSING_WORDS, Distinct, as_arrow, counted, fold, match_column, matches, quoted
+from netgain.data.columns.text import MISSING_WORDS, Distinct, as_arrow, fold, match_column, matches
 from netgain.errors import UserError
+from netgain.phrases import counted, quoted
 from netgain.record import Record
 
 Kind = Literal["number", "category", "date", "time"]

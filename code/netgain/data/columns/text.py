@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from netgain.errors import UserError
+from netgain.phrases import quoted
 
 # Missing among numbers and dates. Among text they are levels: NA is Namibia, and None is a kind of pool.
 MISSING_WORDS = r"(?i)^(na|n/a|n\.a\.?|nan|nat|none|null|nil|missing|<na>|\\n|\?|\.|[-–—]+|#[a-z/0]+[!?]?)$"
@@ -52,17 +53,6 @@ def find_column(names: Iterable[str], wanted: str, *, key: str) -> str:
 
 def _name_key(name: str) -> str:
     return fold(name).replace(" ", "").replace("_", "")
-
-
-def quoted(values: Iterable[str], limit: int = 3) -> str:
-    """The first few values, for a message."""
-    values = list(values)
-    shown = ", ".join(repr(value if len(value) <= 60 else value[:57] + "...") for value in values[:limit])
-    return shown if len(values) <= limit else f"{shown} and {len(values) - limit:,} more"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def as_arrow(cells: pd.Series) -> pa.Array:

@@ -16,11 +16,12 @@ import pandas as pd
 import pyarrow as pa
 
 from netgain.config.reading import ReadingConfig
-from netgain.data.columns.text import match_column, quoted
+from netgain.data.columns.text import match_column
 from netgain.data.limits import check_bytes, check_shape
 from netgain.data.reading.delimited import decode, read_delimited
 from netgain.data.reading.grid import Grid, cell_text, grid_from_rows
 from netgain.errors import UserError
+from netgain.phrases import quoted
 
 _COMPRESSED: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"

@@ -8,10 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from netgain.config.reading import ReadingConfig
-from netgain.data.columns.text import counted, matches, quoted
+from netgain.data.columns.text import matches
 from netgain.data.reading.grid import Grid
 from netgain.data.reading.header import VALUE, Top, find_start
 from netgain.errors import UserError
+from netgain.phrases import counted, quoted
 
 FOOTER_ROWS = 10
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?( geral| general)?|sum|summe|soma|gesamt|average|mean)\s*:?")

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from netgain.config.reading import ReadingConfig
 from netgain.data.columns.numbers import WrittenNumbers, plain_numbers
-from netgain.data.columns.text import Distinct, counted, find_column, fold, match_column, quoted
+from netgain.data.columns.text import Distinct, find_column, fold, match_column
 from netgain.data.limits import check_shape
 from netgain.data.reading.digest import content_digest
 from netgain.data.reading.formats import read_file
@@ -21,6 +21,7 @@ from netgain.data.reading.grid import TEXT, cell_text, column_text
 from netgain.data.reading.layout import cut_table
 from netgain.data.source import file_name, is_url, locate
 from netgain.errors import UserError
+from netgain.phrases import counted, quoted
 
 ALWAYS_MISSING = ("", "?")
 

@@ -5,8 +5,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from netgain.phrases import counted
 from netgain.report import style, wording
-from netgain.report.text import count
 from netgain.results.network import NetworkResult, TrainingResult
 from netgain.results.pipeline import PipelineResult
 
@@ -34,13 +34,13 @@ def architecture(figure: Figure, pipeline: PipelineResult, network: NetworkResul
         *([f"dropout {settings.dropout:g}"] if settings.dropout else []),
     ]
     names = [
-        f"{count(network.inputs, 'input')}\n{settings.encoding} encoding",
-        *("\n".join([count(width, "unit"), *steps]) for width in settings.hidden),
-        count(widths[-1], "logit" if pipeline.task.is_classification else "linear unit"),
+        f"{counted(network.inputs, 'input')}\n{settings.encoding} encoding",
+        *("\n".join([counted(width, "unit"), *steps]) for width in settings.hidden),
+        counted(widths[-1], "logit" if pipeline.task.is_classification else "linear unit"),
     ]
     axes.set_xticks(range(len(widths)), names)
     axes.set(yticks=[], xlim=(-0.4, len(widths) - 0.6), ylim=(-3.6, 3.6))
-    axes.set_xlabel(f"Fully connected layers, {count(network.parameters, 'parameter')}")
+    axes.set_xlabel(f"Fully connected layers, {counted(network.parameters, 'parameter')}")
     axes.grid(visible=False)
     axes.spines[:].set_visible(False)
     style.legend(figure, axes, columns=4)

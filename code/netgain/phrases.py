@@ -1,4 +1,4 @@
-"""Small pieces of the sentences that stage 00 writes."""
+"""Small pieces of sentences, for messages and the report alike."""
 
 import json
 import re
@@ -9,12 +9,21 @@ from netgain.task import Criterion
 YAML_WORDS = ("null", "yes", "no", "on", "off")  # other YAML readers would not take these for text
 
 
-def listed(items: Iterable[object], most: int = 6) -> str:
+def counted(amount: int, noun: str, plural: str | None = None) -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], most: int = 6, word: str = "and") -> str:
     """`a, b and c`, or `a, b and 9 more`."""
     words = [str(item) for item in items]
     if len(words) > most + 1:
         words[most:] = [f"{len(words) - most:,} more"]
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    return f" {word} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def quoted(values: Iterable[str], limit: int = 3) -> str:
+    """The first few values from a table, each in quotes and cut to a length that a message can hold."""
+    return listed((repr(value if len(value) <= 60 else value[:57] + "...") for value in values), limit)
 
 
 def share(part: float, whole: float) -> str:
