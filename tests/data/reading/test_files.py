@@ -171,7 +171,7 @@ def test_expected_names_find_the_header_of_a_tiny_file(read):
         (ARFF + "Março,1\n", {}, "line 11.*3 values"),
         (gzip.compress(CLEAN.encode())[:-9], {}, "cannot be read"),
         (TWINS["parquet"][:-9], {}, "Parquet"),
-        (workbook(one=TYPED, two=TYPED), {}, "'one', 'two'. Name one in data.sheet"),
+        (workbook(one=TYPED, two=TYPED), {}, "'one' and 'two'. Name one in data.sheet"),
         (zipped({"train.csv": CLEAN, "test.csv": CLEAN}), {}, "data.sheet"),
         ("<!DOCTYPE html><html>", {}, "not a table"),
         (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, "data.encoding"),

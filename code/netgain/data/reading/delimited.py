@@ -2,48 +2,40 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+from charset_normalizer import from_bytes
 
 from netgain.data.limits import MAX_BYTES, check_shape
 from netgain.data.reading.grid import TEXT, Grid, grid_from_rows, stripped
 from netgain.errors import UserError
 
 SEPARATORS = "\t;,|"  # of two that fit equally well the earlier wins: `1,5;2,5` holds two numbers
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]  # the likeliest first
 SAMPLE_LINES = 60
 _QUOTED = r'"[^"]*"'
 
 
 def decode(content: bytes, encoding: str | None, name: str, notes: list[str]) -> str:
     """The text, with every line ending in a line feed."""
-    if encoding is None and (b"\0" in content[:4] or not _is_utf8(content)):
-        from charset_normalizer import from_bytes
-
-        best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
-        if best is None:
-            raise UserError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, set data.encoding.")
-        encoding = best.encoding
-        if not best.bom:
-            notes.append(f"The file is not UTF-8 and was read as {encoding}. If letters look wrong, set data.encoding.")
-    try:
-        text = content.decode(encoding or "utf-8").removeprefix("\ufeff")
-    except (UnicodeError, LookupError) as error:
-        raise UserError(f"{name} is not {encoding} text ({error}). Correct or remove data.encoding.") from None
+    allowed = [encoding.removesuffix("-sig")] if encoding else ENCODINGS
+    readings = from_bytes(content, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False)
+    if not readings:
+        raise UserError(f"{name} is not {encoding or 'UTF-8, UTF-16 or Windows-1252'} text. Set data.encoding.")
+    # The library's own favourite takes some short UTF-8 files for UTF-16. Text has line ends, and no NULs.
+    reading = min(
+        readings, key=lambda r: ("\0" in str(r)[:9], "\n" not in str(r), encoding or ENCODINGS.index(r.encoding))
+    )
+    if reading.encoding == "cp1252" and not encoding:
+        notes.append("The file is not UTF-8 and was read as cp1252. If letters look wrong, set data.encoding.")
+    text = str(reading).removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _is_utf8(content: bytes) -> bool:
-    """Valid UTF-8 needs no guess."""
-    with suppress(UnicodeDecodeError):
-        return content.isascii() or bool(content.decode())
-    return False
 
 
 def read_delimited(text: str, separator: str | None, skip: int, name: str) -> Grid:
