@@ -1,0 +1,39 @@
+# Run with: netgain compare --config studies/appliances-classes
+format: 1
+seed: 42
+compare:
+  title: "Appliances energy use: a deep MLP for four classes"
+  holdout: 0.3
+  scaling: zscore
+  tables:
+    shuffled:
+      path: https://archive.ics.uci.edu/ml/machine-learning-databases/00374/energydata_complete.csv
+      digest: 6be4dbfa8f7e99e7bd6c21cd406295ff
+      credit: Candanedo, UCI, doi:10.24432/C5VC8G
+      target: Appliances
+      bins: [30, 50, 100]
+      labels: {"<=30": "c1 (≤ 30)", "(30, 50]": "c2 (≤ 50)", "(50, 100]": "c3 (≤ 100)", ">100": "c4 (> 100)"}
+      drop: [date, rv2]
+    by-time:
+      path: https://archive.ics.uci.edu/ml/machine-learning-databases/00374/energydata_complete.csv
+      digest: 6be4dbfa8f7e99e7bd6c21cd406295ff
+      credit: Candanedo, UCI, doi:10.24432/C5VC8G
+      target: Appliances
+      bins: [30, 50, 100]
+      labels: {"<=30": "c1 (≤ 30)", "(30, 50]": "c2 (≤ 50)", "(50, 100]": "c3 (≤ 100)", ">100": "c4 (> 100)"}
+      drop: [date, rv2]
+      time: date
+  models:
+    backprop:
+      label: the network
+      grid:
+        hidden: [16-16, 64-64]
+        learning_rate: [0.0005, 0.003, 0.02]
+        epochs: [1, 5, 20]
+        activation: relu
+        output: softmax
+        loss: cross_entropy
+        batch_size: 1
+        initial_range: 0.1
+  focus: backprop
+  weights: true
