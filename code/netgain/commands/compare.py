@@ -36,7 +36,8 @@ def compare(config_path: Path, overrides: Sequence[str] = ()) -> None:
     from netgain.compare.wording import lead_text, spread_text
 
     notes = read_study_notes(root, [dataset.file_name for dataset in datasets])
-    if _deciding(file) != _deciding_as_written(config_path) and notes.pop("analysis", None):
+    if "analysis" in notes and _deciding(file) != _deciding_as_written(config_path):
+        del notes["analysis"]
         say("  --set changes the results, so the report leaves out the Analysis in notes.md.")
     with locked(root / "artifacts"):
         workers = Workers(file.workers, file.scheduler, _resume_folder(root / "artifacts" / "folds", file, datasets))
