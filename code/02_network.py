@@ -27,7 +27,8 @@ def main(study: Study) -> None:
     config, pipeline = study.config, study.load(PipelineResult)
     task = pipeline.task
 
-    settings = starting_settings(config, pipeline.rows.train, [encoding.name for encoding in pipeline.encodings])
+    widths = {encoding.name: encoding.width for encoding in pipeline.encodings}
+    settings = starting_settings(config, pipeline.rows.train, widths)
     data = load_encoded(study.folder("00"), settings.encoding)
     inputs = data.x_train.shape[1]
 

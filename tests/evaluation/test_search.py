@@ -28,7 +28,7 @@ def set_up(training=(), **search):
     x = np.random.default_rng(0).normal(size=(3, 200, 2)).astype(np.float32)
     y = x[2].sum(axis=1, dtype=float)
     data = {name: Encoded(each[:150], y[:150], each[150:], y[150:]) for name, each in zip(ENCODINGS, x, strict=True)}
-    space = Space.around(starting_settings(config, 150, ENCODINGS), ENCODINGS, config.search)
+    space = Space.around(starting_settings(config, 150, dict.fromkeys(ENCODINGS, 2)), ENCODINGS, config.search)
     task, objective = Task(kind="regression", target="y"), Objective(loss="mse", loss_reason="config")
     return Search(task, "mae", config.costs, objective, data, Workers(1)), space
 
@@ -91,7 +91,7 @@ def test_a_sample_takes_the_same_rows_of_every_encoding():
 
 def test_a_larger_table_gets_larger_batches_and_fewer_epochs():
     config = Config(data={"path": "t.csv", "target": "y"})
-    small, large = (starting_settings(config, rows, ["plain"]) for rows in (300, 300_000))
+    small, large = (starting_settings(config, rows, {"plain": 10}) for rows in (300, 300_000))
     assert small.batch_size < large.batch_size and small.epochs > large.epochs
 
 

@@ -190,7 +190,7 @@ def test_the_sanity_checks_pass_and_can_fail():
 
 @pytest.mark.parametrize(
     ("validation", "converged", "overfits_from"),
-    [([9, 7, 5, 3, 1], False, None), ([5, 2, 1, 1.001, 1], True, None), ([5, 2, 3, 4, 5], True, 2)],
+    [([9, 7, 5, 3, 1], False, None), ([5, 2, 1.001, 1, 1.001], True, None), ([5, 2, 3, 4, 5], True, 2)],
 )
 def test_curves_are_read(validation, converged, overfits_from):
     stopper = EarlyStopping(patience=10, outputs=1)

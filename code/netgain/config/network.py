@@ -26,7 +26,7 @@ class FeaturesConfig(Section):
 class NetworkConfig(Section):
     encoding: EncodingName | None = None
     """The starting network's encoding; `piecewise` if absent and on offer, else `plain`."""
-    hidden: tuple[Width, ...] = Field((64, 64), min_length=1, max_length=16)
+    hidden: tuple[Width, ...] = Field(default=(64, 64), min_length=1, max_length=16)
     """The widths of the starting network's hidden layers."""
     activation: Literal["relu", "gelu", "tanh"] = "relu"
     """The hidden layers' activation."""
@@ -51,36 +51,36 @@ class TrainingConfig(Section):
     """The starting network's weight decay."""
     schedule: Literal["one_cycle", "constant"] = "one_cycle"
     """`one_cycle` warms the learning rate up, then lowers it to zero by the last epoch."""
-    averaging: float | None = Field(None, ge=0)
+    averaging: float | None = Field(default=None, ge=0)
     """The epochs that a running average of the weights spans; 0 for none, and a twentieth of them all if absent."""
-    batch_size: int | None = Field(None, ge=2)
+    batch_size: int | None = Field(default=None, ge=2)
     """Rows in a step, at most; it grows with the table if absent."""
-    epochs: int | None = Field(None, ge=1)
+    epochs: int | None = Field(default=None, ge=1)
     """The most epochs in stage 03, for the finalists and in the end; a smaller table gets more if absent."""
-    patience: int | None = Field(None, ge=1)
+    patience: int | None = Field(default=None, ge=1)
     """Training stops after this many epochs without a lower validation loss; a quarter of the epochs if absent."""
 
 
 class SearchConfig(Section):
-    configurations: int = Field(16, ge=1, le=10_000)
+    configurations: int = Field(default=16, ge=1, le=10_000)
     """How many configurations the search trains, if the lists below allow that many."""
-    epochs: int | None = Field(None, ge=1)
+    epochs: int | None = Field(default=None, ge=1)
     """The most epochs of a regularizer's or configuration's run; 40% of `training.epochs` if absent."""
-    learning_rates: tuple[Rate, ...] | None = Field(None, min_length=1)
+    learning_rates: tuple[Rate, ...] | None = Field(default=None, min_length=1)
     """If absent: the starting network's, half of it and twice it."""
-    widths: tuple[Width, ...] | None = Field(None, min_length=1)
+    widths: tuple[Width, ...] | None = Field(default=None, min_length=1)
     """Of the hidden layers. If absent: that of the starting network's first layer, half of it and twice it."""
-    depths: tuple[Annotated[int, Field(ge=1, le=16)], ...] = Field((1, 2, 3), min_length=1)
+    depths: tuple[Annotated[int, Field(ge=1, le=16)], ...] = Field(default=(1, 2, 3), min_length=1)
     """Numbers of hidden layers."""
-    dropouts: tuple[Dropout, ...] = Field((0, 0.05, 0.2), min_length=1)
+    dropouts: tuple[Dropout, ...] = Field(default=(0, 0.05, 0.2), min_length=1)
     """Dropout rates."""
-    weight_decays: tuple[Decay, ...] | None = Field(None, min_length=1)
+    weight_decays: tuple[Decay, ...] | None = Field(default=None, min_length=1)
     """If absent: 0.1, 0.3 and 1 for `adamw`; 0.00001, 0.0001 and 0.001 for the others, where it is an L2 penalty."""
-    finalists: int = Field(3, ge=1)
+    finalists: int = Field(default=3, ge=1)
     """How many of the best configurations are trained again before one is chosen."""
-    seeds: int = Field(2, ge=1)
+    seeds: int = Field(default=2, ge=1)
     """How many new seeds each finalist is trained with."""
-    members: int | None = Field(None, ge=1, le=64)
+    members: int | None = Field(default=None, ge=1, le=64)
     """The chosen network averages this many networks of the winner's shape; a cheaper one gets more if absent."""
-    rows: int = Field(50_000, ge=100)
+    rows: int = Field(default=50_000, ge=100)
     """The search uses a sample of this many training rows of a larger table. The final networks use them all."""

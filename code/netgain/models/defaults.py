@@ -2,31 +2,35 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from netgain.config.schema import Config
+from netgain.data.features import PLAIN
 from netgain.errors import UserError
 from netgain.models.trained import TrainedNetwork
 from netgain.results.network import NetworkSettings
 
 ROW_PASSES = 500_000  # rows × epochs of one network, within the next two limits
 FEWEST_EPOCHS, MOST_EPOCHS = 10, 100
+WIDE_INPUTS = 400  # a wider table gets fewer passes, in proportion
 MOST_MEMBERS = 8
 # A row's pass costs about as much as its network's parameters, plus this many for the work around the products.
 OVERHEAD_PARAMETERS = 8_000
 FINAL_WORK = 3e10  # row passes × that cost, for all the members of one final network
 
 
-def starting_settings(config: Config, rows: int, encodings: Sequence[str]) -> NetworkSettings:
+def starting_settings(config: Config, rows: int, encodings: Mapping[str, int]) -> NetworkSettings:
+    """`encodings` gives the width of each."""
     network, training = config.network, config.training
-    encoding = network.encoding or ("piecewise" if "piecewise" in encodings else encodings[0])
+    encoding: str = network.encoding or ("piecewise" if "piecewise" in encodings else PLAIN)
     if encoding not in encodings:
         raise UserError(
             f"network.encoding must be one that this table has ({', '.join(encodings)}), but is {encoding}. "
             "Change or remove it."
         )
-    epochs = training.epochs or min(MOST_EPOCHS, max(FEWEST_EPOCHS, round(ROW_PASSES / rows)))
+    passes = ROW_PASSES * min(1, WIDE_INPUTS / encodings[encoding])
+    epochs = training.epochs or min(MOST_EPOCHS, max(FEWEST_EPOCHS, round(passes / rows)))
     return NetworkSettings(
         encoding=encoding,
         hidden=network.hidden,

@@ -53,7 +53,7 @@ class EarlyStopping:
             stop_epoch=len(validation),
             stopped_early=stopped_early,
             converged=not self.diverged and (stopped_early or _levelled_off(validation)),
-            overfits_from=best if validation and _overfits(train[best - 1 :], validation[best - 1 :]) else None,
+            overfits_from=best if _overfits(train[best - 1 :]) else None,
         )
 
 
@@ -63,6 +63,6 @@ def _levelled_off(losses: list[float]) -> bool:
     return bool(earlier) and min(earlier) - min(losses) <= FLAT * max(min(losses), losses[0] - min(losses))
 
 
-def _overfits(train: list[float], validation: list[float]) -> bool:
-    """Both curves start at the best epoch."""
-    return validation[-1] > validation[0] * (1 + FLAT / 2) and train[-1] < train[0]
+def _overfits(train: list[float]) -> bool:
+    """Whether training loss clearly fell over the epochs since the best one, in which validation loss did not."""
+    return len(train) > 2 and train[-1] < train[0] * (1 - FLAT)

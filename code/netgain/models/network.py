@@ -18,7 +18,7 @@ from netgain.models.architecture import initialization, layer_shapes
 from netgain.results.network import NetworkSettings
 
 ACTIVATIONS = {"relu": torch.relu_, "gelu": functional.gelu, "tanh": torch.tanh_}
-OUTPUT_GAIN = 0.1  # small output weights, so that the first prediction is close to the output bias
+OUTPUT_GAIN = 0.03  # small output weights, so that the first prediction is close to the output bias
 NORM_EPSILON = 1e-5
 NORM_MOMENTUM = 0.1
 
@@ -75,7 +75,8 @@ class Stack:
     def predict(self, x: Tensor, members: int) -> Tensor:
         """x (rows, inputs) -> (networks / members, rows, outputs): the mean logits of each group of members."""
         networks = len(self.state)
-        chunks = [self.forward(chunk.expand(networks, -1, -1)) for chunk in x.split(512)]  # each stays in the cache
+        # A chunk stays in the cache. It is copied because a product's rounding can depend on where its input lies.
+        chunks = [self.forward(chunk.clone().expand(networks, -1, -1)) for chunk in x.split(512)]
         return torch.cat(chunks, dim=1).unflatten(0, (-1, members)).mean(dim=1)
 
 

@@ -34,7 +34,7 @@ class TrainedNetwork:
         """x (rows, inputs) -> scores as `netgain.task` describes them."""
         from netgain.models.network import Stack, as_tensor
 
-        stack = Stack(self.settings, self.inputs, self.head.outputs, as_tensor(self.state))
+        stack = Stack(self.settings, self.inputs, self.head.outputs, as_tensor(self.state).clone())
         logits = stack.predict(as_tensor(np.asarray(x, np.float32)), self.settings.members)
         return self.head.scores(logits[0].numpy())
 

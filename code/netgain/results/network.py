@@ -60,7 +60,7 @@ class Curves(Record):
     stop_epoch: int
     stopped_early: bool  # patience ran out before the epoch limit
     converged: bool
-    overfits_from: int | None  # the epoch after which validation loss stays higher while training loss still falls
+    overfits_from: int | None  # the epoch after which validation loss is no lower, while training loss still falls
 
 
 class TrainingResult(StageResult):
