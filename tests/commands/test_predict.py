@@ -62,6 +62,13 @@ def test_columns_are_found_by_name_and_a_row_alone_is_predicted_as_in_a_batch(fi
     pd.testing.assert_frame_equal(alone, batch.loc[[17]], atol=1e-6)
 
 
+def test_chunks_give_the_same_predictions(finished, monkeypatch):
+    model, table = netgain.load(finished.root), table_in(finished).head(50)
+    whole = model.predict(table)
+    monkeypatch.setattr("netgain.models.saved.CHUNK_CELLS", 100)
+    pd.testing.assert_frame_equal(model.predict(table), whole, atol=1e-6)
+
+
 def test_new_levels_and_new_gaps_are_predicted_and_counted(finished):
     table = table_in(finished).head(5)
     table.loc[:1, "colour"], table.loc[2:, "a"] = "mauve", np.nan

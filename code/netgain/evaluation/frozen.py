@@ -11,12 +11,11 @@ from netgain.errors import UserError
 from netgain.evaluation.predictions import ENSEMBLE, NETWORK, PLAIN_LINEAR
 from netgain.models.baseline_files import frozen_baselines
 from netgain.models.baselines import FittedBaseline
+from netgain.models.saved import predict_rows, widest_input
 from netgain.models.training import TrainedNetwork, final_seeds, train_networks
 from netgain.results.tuning import Decision
 from netgain.study import Study
 from netgain.task import Task
-
-CHUNK_CELLS = 20_000_000  # rows × inputs that are encoded at a time
 
 
 @dataclass(frozen=True)
@@ -28,24 +27,14 @@ class FrozenModels:
     @property
     def width(self) -> int:
         """Of the widest encoding in use."""
-        return max(summary.width for summary in self.features.summaries if summary.name in self._encodings)
-
-    @property
-    def _encodings(self) -> list[str]:
-        baselines = [baseline.settings.encoding for baseline in self.baselines.values()]
-        return sorted({self.networks[0].settings.encoding, *baselines})
+        return widest_input([*self.baselines.values(), *self.networks], self.features)
 
     def predict(self, frame: pd.DataFrame) -> dict[str, list[np.ndarray]]:
         """Every model's scores, one array a seed. The seeds' average is a model of its own."""
-        step = max(1, CHUNK_CELLS // self.width)
-        chunks = [self._predict(frame.iloc[start : start + step]) for start in range(0, len(frame), step)]
-        scores = {name: list(np.concatenate([chunk[name] for chunk in chunks], 1, dtype=float)) for name in chunks[0]}
-        return scores | {ENSEMBLE: [np.mean(scores[NETWORK], axis=0)]}
-
-    def _predict(self, frame: pd.DataFrame) -> dict[str, list[np.ndarray]]:
-        inputs = {encoding: self.features.transform(frame, encoding) for encoding in self._encodings}
-        scores = {name: [model.predict(inputs[model.settings.encoding])] for name, model in self.baselines.items()}
-        return scores | {NETWORK: [network.predict(inputs[network.settings.encoding]) for network in self.networks]}
+        scores = predict_rows([*self.baselines.values(), *self.networks], self.features, frame)
+        baselines = {name: [scores[index]] for index, name in enumerate(self.baselines)}
+        seeds = scores[len(baselines) :]
+        return baselines | {NETWORK: seeds, ENSEMBLE: [np.mean(seeds, axis=0)]}
 
 
 def stored_features(study: Study) -> Features:

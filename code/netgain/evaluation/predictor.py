@@ -85,12 +85,12 @@ def open_predictor(study: Study) -> Predictor:
             "(netgain run --draft) one that leaves the test rows unopened."
         )
     config = study.config
-    table = file_name(config.split.function.rpartition(":")[0] if config.split.function else config.data.path or "")
-    fitting = [m for m in found if m.card.table == table and match_column([m.card.task.target], config.data.target)]
+    names = [file_name(name) for name in (config.data.path, (config.split.function or "").rpartition(":")[0]) if name]
+    fitting = [m for m in found if m.card.table in names and match_column([m.card.task.target], config.data.target)]
     if not fitting:
         raise UserError(
             f"The saved model predicts {found[0].card.task.target} from {found[0].card.table}, but the config now "
-            f"names {config.data.target} in {table}. Train on that with `netgain run`, or restore the config."
+            f"names {config.data.target} in {names[0]}. Train on that with `netgain run`, or restore the config."
         )
     digest = data_digest(study)
     current = [model for model in fitting if digest in (None, model.card.data_digest)]
@@ -100,7 +100,7 @@ def open_predictor(study: Study) -> Predictor:
         other = "the final one was trained on other data" if len(found) > 1 else "there is no final one yet"
         doubts.append(f"This is the draft's model, as {other}.")
     if not current:
-        doubts.append(f"The data of {table} has changed since this model was trained.")
+        doubts.append(f"The data of {chosen.card.table} has changed since this model was trained.")
     if not same_decisions(chosen.card.settings, config):
         doubts.append("This model was trained with other settings than the config has now.")
     return Predictor(chosen, tuple(doubts))

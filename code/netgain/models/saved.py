@@ -43,6 +43,8 @@ from netgain.task import Task
 if TYPE_CHECKING:
     from netgain.models.trained import TrainedNetwork
 
+Models = Sequence["FittedBaseline | TrainedNetwork"]
+
 NETWORK = "network"
 CHUNK_CELLS = 20_000_000  # rows × inputs that are encoded at a time
 
@@ -138,7 +140,7 @@ class SavedModel:
 
     study: Study
     card: ModelCard
-    _models: dict[str, Sequence["FittedBaseline | TrainedNetwork"]] = field(default_factory=dict, repr=False)
+    _models: dict[str, Models] = field(default_factory=dict, repr=False)
 
     @property
     def folder(self) -> Path:
@@ -161,13 +163,9 @@ class SavedModel:
             members, features = self._models[name], self._features
         except (ValueError, KeyError, EOFError, BadZipFile, FileNotFoundError) as error:
             raise _damaged(self.folder, error) from None
-        encoding = members[0].settings.encoding
-        step = max(1, CHUNK_CELLS // features.stored.encodings[encoding].summary.width)
-        chunks = (frame.iloc[start : start + step] for start in range(0, len(frame), step))
-        inputs = (features.transform(chunk, encoding) for chunk in chunks)
-        return np.concatenate([np.mean([member.predict(x) for member in members], 0, dtype=float) for x in inputs])
+        return np.mean(predict_rows(members, features, frame), axis=0)
 
-    def _load(self, name: str) -> Sequence["FittedBaseline | TrainedNetwork"]:
+    def _load(self, name: str) -> Models:
         if name == NETWORK:
             from netgain.models.trained import load_networks
 
@@ -192,6 +190,20 @@ class SavedModel:
         from netgain.data.team import load_transformer
 
         return load_features(self.folder, load_transformer(self.study.root, config.features.transformer, self.folder))
+
+
+def widest_input(models: Models, features: Features) -> int:
+    return max(features.stored.encodings[model.settings.encoding].summary.width for model in models)
+
+
+def predict_rows(models: Models, features: Features, frame: pd.DataFrame) -> list[np.ndarray]:
+    """Each model's scores for parsed rows, which are encoded a chunk at a time to bound the memory."""
+    encodings = dict.fromkeys(model.settings.encoding for model in models)
+    step, chunks = max(1, CHUNK_CELLS // widest_input(models, features)), []
+    for start in range(0, len(frame), step):
+        inputs = {encoding: features.transform(frame.iloc[start : start + step], encoding) for encoding in encodings}
+        chunks.append([model.predict(inputs[model.settings.encoding]) for model in models])
+    return list(np.concatenate(chunks, axis=1, dtype=float))
 
 
 def _damaged(folder: Path, error: Exception) -> UserError:
