@@ -12,7 +12,7 @@ compare:
       credit: Candanedo, UCI, doi:10.24432/C5VC8G
       target: Appliances
       bins: [30, 50, 100]
-      labels: {"<=30": "c1 (≤ 30)", "(30, 50]": "c2 (≤ 50)", "(50, 100]": "c3 (≤ 100)", ">100": "c4 (> 100)"}
+      labels: {"<=30": "c1 (≤ 30)", "(30, 50]": "c2 (30–50)", "(50, 100]": "c3 (50–100)", ">100": "c4 (> 100)"}
       drop: [date, rv2]
     by-time:
       path: https://archive.ics.uci.edu/ml/machine-learning-databases/00374/energydata_complete.csv
@@ -20,7 +20,7 @@ compare:
       credit: Candanedo, UCI, doi:10.24432/C5VC8G
       target: Appliances
       bins: [30, 50, 100]
-      labels: {"<=30": "c1 (≤ 30)", "(30, 50]": "c2 (≤ 50)", "(50, 100]": "c3 (≤ 100)", ">100": "c4 (> 100)"}
+      labels: {"<=30": "c1 (≤ 30)", "(30, 50]": "c2 (30–50)", "(50, 100]": "c3 (50–100)", ">100": "c4 (> 100)"}
       drop: [date, rv2]
       time: date
   models:

@@ -13,9 +13,11 @@ from netgain.compare import crossvalidation
 from netgain.compare.candidates import candidates_for, check_families
 from netgain.compare.listings import without_times
 from netgain.compare.weights import SavedNetwork
+from netgain.compare.wording import interval_text
 from netgain.config.compare import ComparisonFile
 from netgain.config.loading import load_config
 from netgain.errors import UserError
+from netgain.results.evaluation import Interval
 from netgain.task import Task
 
 STUDIES = Path(__file__).parents[2] / "studies"
@@ -174,7 +176,7 @@ def test_a_holdout_is_reported_both_shuffled_and_by_time(tmp_path, comparison_at
     report = study.text("report.md")
     assert "210 rows train and 90 are held out: the latest by `day`." in report
     assert all(heading in report for heading in ("## Shuffled rows against later rows", "## What noise costs"))
-    assert not re.search(r"\b(nan|None|inf)\b", report.replace("None is", ""))
+    assert not re.search(r"\b(nan|None|inf)\b", report)
 
 
 @pytest.mark.parametrize(
@@ -188,6 +190,13 @@ def test_a_holdout_is_reported_both_shuffled_and_by_time(tmp_path, comparison_at
         ({"models": {"backprop": {"grid": {"output": "linear", "loss": "cross_entropy"}}}}, "needs a sigmoid or"),
         ({"models": {"differential_evolution": {"grid": {"population": 4}}}}, "more than twice the differences"),
         ({"models": {"knn": {}}, "focus": "knn", "log": "a.out"}, "must be a backprop model"),
+        ({"models": {"knn": {"k": [1, 3]}}}, "write grid: {k: [...]}"),
+        ({"models": {"backprop": {"grid": {"hidden": "5,5"}}}}, "such as 20 or 64-64"),
+        ({"models": {"knn": {}}, "tables": {"t": {"path": "table.csv", "target": "y", "models": []}}}, "on no table"),
+        ({"tables": {"=1+1": {"path": "table.csv", "target": "y"}}}, "must be a name of small letters"),
+        ({"models": {"=1+1": {"family": "knn"}}}, "must be a name of small letters"),
+        ({"models": {"knn": {"grid": {"=1+1": 3}}}}, "=1+1 is not an option"),
+        ({"holdout": 0.001}, "change compare.holdout"),
         ({"log": "../a.out"}, "with no folder"),
         ({"holdout": 0.3, "folds": 5}, "two ways to split"),
         ({"folds": 250}, "too few for 250 stratified folds"),
@@ -205,6 +214,44 @@ def test_a_mistake_is_named_and_nothing_is_written(tmp_path, comparison_at, tabl
     with pytest.raises(UserError, match=re.escape(message)):
         study.run()
     assert sorted(study.files()) == ["config.yaml", "table.csv"]
+
+
+def test_no_text_from_a_table_or_a_label_reaches_results_csv_as_a_formula(
+    tmp_path, comparison_at, table_of, no_drawing
+):
+    table = table_of().replace({"yes": "=1+1", "red": "@SUM(1)"}).rename(columns={"a": "=2+2"})
+    study = comparison_at(tmp_path, table, title="=1+1", models={"knn": {"label": "=1+1", "grid": {"k": [1, 3]}}})
+    study.run()
+    texts = pd.read_csv(tmp_path / "results.csv").select_dtypes(exclude="number")
+    assert "k=3" in set(texts.setting)
+    assert all(text[0].isalnum() for text in [*texts.columns, *texts.to_numpy().ravel()])
+
+
+def test_a_model_with_no_value_runs(tmp_path, comparison_at, table_of, no_drawing):
+    study = comparison_at(tmp_path, table_of(), models={"naive_bayes": None}, focus="naive_bayes")
+    assert "Naive Bayes" in study.run()
+
+
+@pytest.mark.parametrize("name", ["results.csv", "t.out"])
+def test_a_persons_file_with_an_outputs_name_is_not_overwritten(tmp_path, comparison_at, table_of, name):
+    study = comparison_at(tmp_path, table_of(), **KEYS)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(UserError, match=f"would overwrite .*{name}"):
+        study.run()
+    assert study.text(name) == "mine"
+
+
+def test_a_diverged_network_is_called_so(tmp_path, comparison_at, table_of, no_drawing):
+    models = {"backprop": {"grid": {"learning_rate": 1e9, "activation": "relu", "epochs": 2}}}
+    study = comparison_at(tmp_path, table_of("regression"), **KEYS | {"models": models})
+    study.run()
+    for text in (study.text("report.md"), study.text("t.out")):
+        assert "diverged" in text
+        assert not re.search(r"\bnan\b", text)
+
+
+def test_an_end_near_zero_shows_its_side():
+    assert interval_text(Interval(mean=0.088, low=0.00004, high=0.176)) == "+0.08800 (+0.00004 to +0.17600)"
 
 
 def test_a_target_in_disguise_stops_the_run(tmp_path, comparison_at, table_of):

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from netgain.compare.candidates import Candidate, candidates_for, check_families
@@ -11,6 +12,7 @@ from netgain.compare.results import LABELS, Comparison
 from netgain.compare.tables import Dataset, load_dataset
 from netgain.config.compare import ComparisonFile
 from netgain.config.loading import config_file, load_config
+from netgain.config.yaml_file import Document
 from netgain.console import say, say_table
 from netgain.data.source import MissingTable, is_url
 from netgain.errors import UserError
@@ -21,7 +23,7 @@ from netgain.workers import Workers
 
 
 def compare(config_path: Path, overrides: Sequence[str] = ()) -> None:
-    file = load_config(config_path, ComparisonFile, overrides)
+    file = _read_config(config_path, overrides)
     root, config = config_file(config_path).parent, file.compare
     check_families(config)
     say(config.title)
@@ -32,9 +34,10 @@ def compare(config_path: Path, overrides: Sequence[str] = ()) -> None:
 
     # Only now, as matplotlib is slow to import and a mistake in the config should show at once.
     from netgain.compare.document import read_study_notes
-    from netgain.compare.publish import publish
+    from netgain.compare.publish import publish, require_own_files
     from netgain.compare.wording import lead_text, spread_text
 
+    require_own_files(config, root)
     notes = read_study_notes(root, [dataset.file_name for dataset in datasets])
     if "analysis" in notes and _deciding(file) != _deciding_as_written(config_path):
         del notes["analysis"]
@@ -56,6 +59,15 @@ def compare(config_path: Path, overrides: Sequence[str] = ()) -> None:
     say(f"Report: {report}" + (f" (without {', '.join(skipped)})" if skipped else ""))
 
 
+def _read_config(path: Path, overrides: Sequence[str] = ()) -> ComparisonFile:
+    """The loader takes a key with no value as absent, but `knn:` alone asks for that model."""
+    document, bare = Document(str(config_file(path))), []
+    with suppress(OSError, TypeError, KeyError, AttributeError):  # load_config says what is wrong
+        filled = document.parse(config_file(path).read_bytes())["compare"]["models"].keys()
+        bare = [key[2] for key in document.lines if key[:-1] == ("compare", "models") and key[2] not in filled]
+    return load_config(path, ComparisonFile, [*(f"compare.models.{name}={{}}" for name in bare), *overrides])
+
+
 def _load_tables(
     file: ComparisonFile, root: Path
 ) -> tuple[list[Dataset], dict[str, tuple[Candidate, ...]], tuple[str, ...]]:
@@ -69,6 +81,7 @@ def _load_tables(
         except UserError as error:
             if not (isinstance(error, MissingTable) and is_url(table.path)):
                 message = str(error).replace("Under data:", f"Under compare.tables.{name}:")
+                message = message.replace("the split section of the config", "compare.holdout or compare.tuning")
                 raise UserError(f"Table {name}: {message.replace(' data.', f' compare.tables.{name}.')}") from None
             say(f"  Skipped the table {name}. {error}")
             skipped.append(name)
@@ -78,6 +91,12 @@ def _load_tables(
         say(f"  {name}: {len(dataset.y):,} rows, {len(candidates[name])} models, {settings:,} settings")
         for note in dataset.notes:
             say(f"    {note}")
+    running = {candidate.name for own in candidates.values() for candidate in own}
+    if not skipped and (idle := [name for name in config.models if name not in running]):
+        raise UserError(
+            f"compare.models.{idle[0]} would run on no table: it does not suit their task, or their `models` leave it "
+            "out. Remove it."
+        )
     return datasets, candidates, tuple(skipped)
 
 
@@ -88,7 +107,7 @@ def _deciding(file: ComparisonFile) -> str:
 
 def _deciding_as_written(config_path: Path) -> str | None:
     try:
-        return _deciding(load_config(config_path, ComparisonFile))
+        return _deciding(_read_config(config_path))
     except UserError:  # the file is complete only with the overrides
         return None
 

@@ -131,6 +131,9 @@ def _check_options(name: str, family: str, task: Task, options: Options) -> None
     except ValidationError as error:
         problem = error.errors()[0]
         subject = f"{problem['loc'][0]} cannot be {problem['input']!r}. " if problem["loc"] else ""
-        raise UserError(f"{start}: {subject}{problem['msg'].removeprefix('Value error, ')}.") from None
+        rule = problem["msg"].removeprefix("Value error, ").replace("Input should", "It must")
+        if problem["loc"] == ("hidden",):  # pydantic would quote its regular expression
+            rule = "Give the layers' widths, such as 20 or 64-64, or 0 for no hidden layer"
+        raise UserError(f"{start}: {subject}{rule.rstrip('.')}.") from None
     except (TypeError, ValueError, ArithmeticError) as error:
         raise UserError(f"{start}: {family} cannot use {dict(options)}: {error}.") from None

@@ -52,7 +52,7 @@ class Check:
 
 def require_checkable(config: CompareConfig, table: str, task: Task, candidates: tuple[Candidate, ...]) -> None:
     """Before any training, so that a slip in a claim costs no time."""
-    metrics = CLASSIFICATION_METRICS if task.is_classification else REGRESSION_METRICS
+    metrics: tuple[str, ...] = CLASSIFICATION_METRICS if task.is_classification else REGRESSION_METRICS
     if config.holdout and task.kind == "multiclass":
         metrics = tuple(metric for metric in metrics if metric not in ("precision", "recall"))
     for claim in (claim for claim in config.claims if table in claim.tables):

@@ -1,6 +1,5 @@
 """The report of a comparison: results and notes in, Markdown and figures out."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -72,10 +71,9 @@ def render(
         "LABELS": LABELS,
         "sign": sign,
         "bincount": np.bincount,
-        "isfinite": math.isfinite,
         **{
             name: getattr(wording, name)
-            for name in ("score_text", "spread_text", "interval_text", "lead_text", "standing")
+            for name in ("score_text", "error_text", "spread_text", "interval_text", "lead_text", "standing")
         },
     }
     jinja = environment(TEMPLATES)

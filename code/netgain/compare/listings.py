@@ -7,8 +7,11 @@ from collections.abc import Sequence
 
 from netgain.compare.results import LABELS, Comparison, TableResult
 from netgain.compare.trials import Training
+from netgain.compare.wording import error_text
 from netgain.report.text import one_line
 
+KEY_COLUMNS = ("dataset", "model", "setting", "fold")
+FOLD_HEADING = "Run (fold) #:"
 LOG_PREFACE = """\
 Each fold lists every setting that was refitted on its training rows. * marks the one that the fold chose, on a part of
 those training rows; the other lines are descriptive.
@@ -20,11 +23,14 @@ _SECONDS = re.compile(r" +[\d.]+ s$", re.MULTILINE)
 
 
 def results_csv(comparison: Comparison) -> str:
-    """A row for each setting that was scored on a fold's held-out rows."""
+    """A row for each setting that was scored on a fold's held-out rows.
+
+    No cell can be a spreadsheet's formula: each text starts with a checked name, and none comes from a table or label.
+    """
     metrics = list(dict.fromkeys(metric for table in comparison.tables.values() for metric in table.metrics))
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["dataset", "model", "setting", "fold", *metrics, "tuning_score", "chosen", "diverged"])
+    writer.writerow([*KEY_COLUMNS, *metrics, "tuning_score", "chosen", "diverged"])
     for dataset, table in comparison.tables.items():
         for name, model in table.models.items():
             settings = model.candidate.setting_names
@@ -78,7 +84,7 @@ def _fold_text(table: TableResult, focus: str, number: int) -> str:
     outputs = (dataset.task.classes or (dataset.task.target,))[-nodes:]
     return "\n".join(
         [
-            f"Run (fold) #: {number + 1}",
+            f"{FOLD_HEADING} {number + 1}",
             f"{dataset.name}: {len(rows.train):,} training rows, {len(rows.held_out):,} held out. "
             + "; ".join(f"Node {node} is {one_line(label)}" for node, label in enumerate(outputs, start=1)),
             "",
@@ -90,7 +96,9 @@ def _fold_text(table: TableResult, focus: str, number: int) -> str:
 
 
 def _errors(training: Training, nodes: int) -> list[str]:
-    cells = [f"{error:.5f}" for pair in zip(training.first_errors, training.last_errors, strict=True) for error in pair]
+    cells = [
+        error_text(error, 5) for pair in zip(training.first_errors, training.last_errors, strict=True) for error in pair
+    ]
     return ["-"] * (2 * nodes - len(cells)) + cells
 
 

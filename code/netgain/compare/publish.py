@@ -9,8 +9,9 @@ from urllib.parse import unquote
 from markupsafe import Markup
 
 from netgain.compare.document import render
-from netgain.compare.listings import fold_log, results_csv, without_times
+from netgain.compare.listings import FOLD_HEADING, KEY_COLUMNS, fold_log, results_csv, without_times
 from netgain.compare.results import Comparison
+from netgain.config.compare import CompareConfig
 from netgain.console import say
 from netgain.errors import UserError
 from netgain.files import write_bytes
@@ -21,6 +22,13 @@ from netgain.report.publish import keep_edits
 
 REPORT, RESULTS = "report.md", "results.csv"
 _OWN_FILE = re.compile(r"\]\((figures/fig\d+-[\w-]+\.png|weights/[\w-]+\.json)\)")  # as a report links to them
+
+
+def require_own_files(config: CompareConfig, root: Path) -> None:
+    """A file of the user's may have an output's name: a table called results.csv, say."""
+    for name, mark in ((RESULTS, ",".join(KEY_COLUMNS)), (config.log, FOLD_HEADING)):
+        if name and (text := _text(root / name)) and mark not in text:
+            raise UserError(f"The comparison would overwrite {root / name}, which it did not write. Rename that file.")
 
 
 def publish(comparison: Comparison, notes: Mapping[str, Markup], root: Path) -> Path:
@@ -37,7 +45,7 @@ def publish(comparison: Comparison, notes: Mapping[str, Markup], root: Path) -> 
         files |= {name: images[name].read_bytes() for name in figures}
         texts = {RESULTS: results_csv(comparison), "report.html": to_html(markdown, images), REPORT: sealed(markdown)}
     config = comparison.config
-    if config.log and config.focus:
+    if config.log and config.focus and any(config.focus in table.models for table in comparison.tables.values()):
         log = fold_log(comparison, config.focus)
         if without_times(log) != without_times(_text(folder / config.log)):  # new times alone are no change
             files[config.log] = log.encode()

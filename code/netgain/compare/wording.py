@@ -20,6 +20,10 @@ def score_text(table: TableResult, value: float, metric: str | None = None) -> s
     return number(value if np.isfinite(value) else None, places(table, metric))
 
 
+def error_text(error: float, shown: int = 4) -> str:
+    return f"{error:.{shown}f}" if np.isfinite(error) else "diverged"
+
+
 def spread_text(table: TableResult, model: str, metric: str | None = None) -> str:
     mean = table.mean(model, metric)
     if table.is_holdout or np.isnan(mean):
@@ -30,7 +34,7 @@ def spread_text(table: TableResult, model: str, metric: str | None = None) -> st
 def interval_text(interval: Interval, *, signed: bool = True) -> str:
     values = [round(value, 12) for value in (interval.mean, interval.low, interval.high)]
     shown = decimals((interval.high - interval.low) / 2)
-    if any(end and not round(end, shown) for end in values[1:]):  # which side of zero an end is on decides the verdict
+    while any(end and not round(end, shown) for end in values[1:]):  # an end's side of zero decides the verdict
         shown += 1
     mean, low, high = (number(round(value, shown) or 0, shown, signed=signed) for value in values)
     return f"{mean} ({low} to {high})"

@@ -57,6 +57,17 @@ class ModelConfig(Section):
     noise: Literal["features", "cells"] | None = None
     """Shuffles a tenth of the columns, or of the cells, in all the rows that this model sees."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _options_are_in_the_grid(cls, values: object) -> object:
+        for key in values if isinstance(values, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(
+                    f"`{key}` is not one of a model's keys ({', '.join(cls.model_fields)}). If it is an option of the "
+                    f"model, write grid: {{{key}: [...]}}"
+                )
+        return values
+
 
 class ClaimConfig(Section):
     """A statement that a quantity lies in a range. The report says whether the results bear it out."""
