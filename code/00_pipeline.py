@@ -48,7 +48,7 @@ def main(study: Study) -> None:
     require_defined(criterion.metric, task, split.validation.target, "the validation rows")
 
     # Each column's type, and which columns the models get.
-    every_column = infer_schema(split.train.cells[rows.features], rows.data)
+    every_column = infer_schema(split.train.cells, rows.data, names=rows.features)
     train, transformer = split.train.parse(every_column), None
     if config.features.transformer:
         describe_columns(train.features, rows).save(folder)

@@ -45,12 +45,16 @@ def test_numbers_in_every_spelling(values, numbers):
 
 
 def test_an_unclear_decimal_mark_is_named_and_can_be_settled():
-    typed, notes = parse(["1,234", "850"])
-    assert list(typed) == [1234, 850]
-    assert "data.decimal" in notes
+    for values in (["1,459", "1,510"], ["1,234", "850"], ["1.234", "850"], ["1.230 €", "850 €"]):
+        with pytest.raises(UserError, match=f"{values[0]}.*data.decimal"):
+            fit(values)
+    for values, numbers in ((["1,230", "850"], [1230, 850]), (["1.459", "1.510"], [1.459, 1.51])):
+        typed, notes = parse(values)
+        assert list(typed) == numbers
+        assert "data.decimal" in notes
     assert list(parse(["1,234", "850"], decimal=",")[0]) == [1.234, 850]
     table = cells(["1.234", "850"], other=["2,5", "3"])
-    assert list(infer_schema(table, ReadingConfig()).parse(table)[0]["x"]) == [1234, 850]
+    assert infer_schema(table, ReadingConfig(), names=["x"]).parse(table)[0].to_dict("list") == {"x": [1234, 850]}
 
 
 def test_new_rows_with_the_other_decimal_mark_are_not_misread():

@@ -78,7 +78,7 @@ def init(file: str, target: str, folder: Path, overrides: Sequence[str] = ()) ->
 
 def _first_audit(rows: StudyRows, split: Split, config: Config) -> tuple[list[str], list[str]]:
     """What the user should know before a first run, and the columns at which it would stop."""
-    schema = infer_schema(split.train.cells[rows.features], rows.data, strict=False)
+    schema = infer_schema(split.train.cells, rows.data, names=rows.features, strict=False)
     train = split.train.parse(schema)
     findings = [*reading_findings(rows, split, schema, schema.notes), *check_values(train, split)]
     warnings, disguised = [], []

@@ -86,7 +86,7 @@ def labelled_rows(
 def fit_target(cells: pd.DataFrame, config: DataConfig) -> Target:
     """Decide the task, the classes and the positive one from these labelled rows."""
     text = _renamed(cells, config)
-    schema = _infer_schema(cells, config)
+    schema = _infer_schema(cells, config, strict=True)
     values = _parse(text, schema)
     is_numeric = pd.api.types.is_float_dtype(values)
     if not is_numeric and (config.bins or config.task == "regression"):
@@ -111,7 +111,7 @@ def fit_target(cells: pd.DataFrame, config: DataConfig) -> Target:
 
 
 def _has_target(cells: pd.DataFrame, config: DataConfig) -> pd.Series:
-    labels, keys = _labels_and_keys(cells, config, _infer_schema(cells, config))
+    labels, keys = _labels_and_keys(cells, config, _infer_schema(cells, config, strict=False))
     return labels.notna() & keys.notna()
 
 
@@ -133,13 +133,12 @@ def _per_spelling(text: pd.Series, change: Callable[[str], str | None]) -> pd.Se
     return pd.Series(changed[codes], index=text.index, name=text.name)
 
 
-def _infer_schema(cells: pd.DataFrame, config: DataConfig) -> Schema:
+def _infer_schema(cells: pd.DataFrame, config: DataConfig, *, strict: bool) -> Schema:
     text = _renamed(cells, config)
     schema = infer_schema(text.to_frame(), config, strict=False)
     if schema.notes:  # the other columns may settle what 1,234 means
-        schema = infer_schema(cells.assign(**{config.target: text}), config, strict=False)
-    own_notes = tuple(note for note in schema.notes if note.startswith(f"Column {config.target!r}"))
-    return Schema(columns=(schema[config.target],), notes=own_notes)
+        return infer_schema(cells.assign(**{config.target: text}), config, names=[config.target], strict=strict)
+    return schema
 
 
 def _parse(text: pd.Series, schema: Schema) -> pd.Series:

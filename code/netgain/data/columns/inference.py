@@ -1,6 +1,7 @@
 """Deciding each column's type from its values."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,25 +28,40 @@ class _Finding:
     column: Column
     mark: Mark | None = None  # the decimal mark that the values prove
     unclear_number: str = ""  # a value such as 1,234
+    point_is_likely: bool = True  # as the decimal mark, if no value proves it
     unclear_point: bool = False  # some value is like 1.234
     unclear_date: str = ""
     note: str = ""
 
 
-def infer_schema(cells: pd.DataFrame, config: ReadingConfig, *, strict: bool = True) -> Schema:
-    """Dates that could be day-first or month-first stop it, or if not `strict` are read day-first with a note."""
+def infer_schema(
+    cells: pd.DataFrame, config: ReadingConfig, *, names: Collection[str] | None = None, strict: bool = True
+) -> Schema:
+    """The schema of the columns in `names`, or of all. The others may still tell the table's decimal mark.
+
+    Dates or numbers that could mean two things stop it, or if not `strict` are read one way with a note.
+    """
+    chosen = set(cells.columns if names is None else names)
     wanted = {match_column(cells.columns, name): kind for name, kind in config.types.items()}
+    wanted = {name: kind for name, kind in wanted.items() if name in chosen}
     findings = [_examine(name, as_arrow(cells[name]), wanted.get(name), config) for name in cells.columns]
     marks = {finding.mark for finding in findings if finding.mark}
     table_mark = marks.pop() if len(marks) == 1 else None
 
     columns, notes = [], []
     for finding in findings:
-        column = finding.column
+        column, doubt = finding.column, ""
+        if column.name not in chosen:
+            continue
         mark = config.decimal or finding.mark or table_mark
         if column.kind == "number" and mark == ",":
             column = column.model_copy(update={"decimal": ",", "grouped": finding.unclear_point})
-        if finding.unclear_number and not (config.decimal or finding.mark or table_mark == "."):
+        if finding.unclear_number and not (mark or finding.point_is_likely):
+            doubt = (
+                f"Column {column.name!r}: no number tells whether the mark in {finding.unclear_number!r} comes before "
+                'decimals or thousands. Set data.decimal to "." or ",", whichever the table writes before decimals.'
+            )
+        elif finding.unclear_number and not (config.decimal or finding.mark or table_mark == "."):
             notes.append(
                 f"Column {column.name!r}: values such as {finding.unclear_number!r} are read with "
                 f"{column.decimal!r} as the decimal mark. If that is wrong, set data.decimal."
@@ -55,8 +71,9 @@ def infer_schema(cells: pd.DataFrame, config: ReadingConfig, *, strict: bool = T
                 f"Column {column.name!r}: no date tells whether the day or the month comes first in "
                 f"{finding.unclear_date!r}. Set data.day_first to true or false."
             )
-            if strict:
-                raise UserError(doubt)
+        if doubt and strict:
+            raise UserError(doubt)
+        if doubt:
             notes.append(doubt)
         if finding.note:
             notes.append(f"Column {column.name!r}: {finding.note}")
@@ -108,8 +125,17 @@ def _plain_number(name: str, values: pa.Array) -> _Finding:
     if not len(with_point):
         return _Finding(column)
     if _all_match(with_point, EITHER_WAY):
-        return _Finding(column, unclear_number=with_point[0].as_py(), unclear_point=True)
+        likely = _point_is_likely(values, with_point)
+        return _Finding(column, unclear_number=with_point[0].as_py(), point_is_likely=likely, unclear_point=True)
     return _Finding(column, mark=".")
+
+
+def _point_is_likely(numbers: pa.Array, unclear: pa.Array) -> bool:
+    """Decimals are either padded, and then `850` is `850.000`, or they are not, and then none ends in 0."""
+    beside_whole_numbers = matches(numbers, r"^[^.,]*[1-9][^.,]*$").any()
+    if matches(unclear, ",").any():
+        return bool(beside_whole_numbers and matches(unclear, r",\d\d0").any())
+    return not beside_whole_numbers
 
 
 def _number(name: str, filled: Distinct, whole: Distinct, *, forced: bool) -> _Finding | None:
@@ -134,6 +160,7 @@ def _number(name: str, filled: Distinct, whole: Distinct, *, forced: bool) -> _F
         Column(name=name, kind="number", unit=unit),
         mark="," if commas > points else "." if points else None,
         unclear_number=unclear[0].as_py() if len(unclear) else "",
+        point_is_likely=_point_is_likely(filled.values.filter(is_number), unclear),
         unclear_point=bool((written.has_point & ~np.isnan(written.with_comma)).any()),
         note=f"read as numbers, without the unit {unit!r}." if unit else "",
     )
