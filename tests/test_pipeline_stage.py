@@ -163,7 +163,26 @@ def test_a_transformer_alone_gets_the_dtypes_that_pandas_reads(tmp_path):
     write(tmp_path / "m.py", module)
     _, result = run(tmp_path, {"path": "t.csv"}, features={"transformer": "m.py:make"})
     assert result.encodings[0].width == 4
+    assert {column.name for column in result.columns} == {"id", "age", "floor", "member"}
     assert [finding.columns for finding in result.findings if finding.kind == "identifier_used"] == [("id",)]
+
+
+def test_a_column_that_only_shapes_the_transformers_fit_is_kept(tmp_path):
+    people()[["age", "floor", "y"]].to_csv(tmp_path / "t.csv", index=False)
+    module = """
+        from sklearn.base import BaseEstimator, TransformerMixin
+
+        class Centre(TransformerMixin, BaseEstimator):
+            def fit(self, frame, y=None):
+                self.mean_ = frame.floor.mean()
+                return self
+
+            def transform(self, frame):
+                return frame[["age"]] - self.mean_
+    """
+    write(tmp_path / "m.py", module)
+    _, result = run(tmp_path, {"path": "t.csv"}, features={"transformer": "m.py:Centre"})
+    assert {column.name for column in result.columns} == {"age", "floor"}
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,9 @@ Between stages, columns are float64, category or datetime64, in cleaned spelling
 that the transformer sees the same dtypes and spelling in training, in stage 06 and in `netgain predict`.
 """
 
+import warnings
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -21,6 +22,7 @@ from netgain.record import Record
 
 COLUMNS_FILE = "team_columns.json"
 PROBE_ROWS = 5_000
+MAX_PROBED_COLUMNS = 100
 
 Value = bool | int | float | str | None
 
@@ -79,9 +81,10 @@ class TeamTransformer:
     columns: TeamColumns
     unfitted: Any
     fitted: Any = None
+    fitted_target: Any = None
 
     def fit_transform(self, frame: pd.DataFrame, y: np.ndarray) -> np.ndarray:
-        self.fitted = self.code.run(lambda: clone(self.unfitted))
+        self.fitted, self.fitted_target = self.code.run(lambda: clone(self.unfitted)), y
         return self._matrix(self.code.run(lambda: self.fitted.fit_transform(self.columns.restore(frame), y)), frame)
 
     def fit(self, frame: pd.DataFrame, y: np.ndarray) -> Self:
@@ -95,6 +98,18 @@ class TeamTransformer:
         """Whether the output changes when this column alone is held constant."""
         sample = frame.iloc[:: 1 + len(frame) // PROBE_ROWS]
         return not np.array_equal(self.transform(sample), self.transform(sample.drop(columns=column)), equal_nan=True)
+
+    def ignored(self, frame: pd.DataFrame) -> list[str]:
+        """The columns that do not reach the output. Each costs a transform, so a wide table is not searched."""
+        if frame.shape[1] > MAX_PROBED_COLUMNS:
+            return []
+        with suppress(UserError), warnings.catch_warnings(action="error"):  # their code may object to a constant
+            names = [name for name in frame.columns if not self.uses(name, frame)]
+            # A column may still shape the fit, as in feature selection, or matter in rows outside the sample.
+            rest, y = frame.drop(columns=names), self.fitted_target
+            if names and np.array_equal(replace(self).fit(rest, y).transform(rest), self.transform(frame)):
+                return names
+        return []
 
     def _matrix(self, output: Any, frame: pd.DataFrame) -> np.ndarray:
         try:

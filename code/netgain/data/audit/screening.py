@@ -59,6 +59,11 @@ def screen_columns(
     if stops:
         raise DisguisedTarget(stop_message(stops, config), [name for stop in stops for name in stop.columns])
 
+    if transformer and (ignored := transformer.ignored(train.drop(columns=list(left_out)))):
+        message = f"The team's transformer does not use {listed(ignored)}, so no model does."
+        findings.append(Finding(kind="unused", columns=tuple(ignored), message=message))
+        left_out.update(ignored)
+
     kept = [name for name in train.columns if name not in left_out]
     if not kept:
         reasons = " ".join(finding.message for finding in findings)
