@@ -96,7 +96,7 @@ def test_the_worst_examples_are_the_most_confident_mistakes():
     scores = y.astype(float)
     scores[[0, 3]] = 0.7, 0.1
     first, second = worst_examples(errors_of(BINARY, frame, y, scores, 0.0 * y), list(frame))
-    assert (first.row, first.actual, first.predicted, first.confidence, first.values["x"]) == (
+    assert (first.row, first.actual, first.predicted, first.probability, first.values["x"]) == (
         103,
         "yes",
         "no",

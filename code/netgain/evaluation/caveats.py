@@ -52,9 +52,9 @@ def _too_few_units(rows: Part, resampled: str) -> Iterator[str]:
             "independent, and say nothing about other groups."
         )
     elif n_groups and n_groups < FEW_GROUPS:
-        yield f"With only {n_groups} {resampled} to resample, the intervals are wide and approximate."
+        yield f"With only {n_groups} {resampled} to resample, the intervals are only approximate."
     elif len(rows) < FEW_ROWS:
-        yield f"With only {len(rows)} rows to resample, the intervals are wide and approximate."
+        yield f"With only {len(rows)} rows to resample, the intervals are only approximate."
 
 
 def _too_few_in_class(task: Task, rows: Part) -> Iterator[str]:
@@ -63,10 +63,10 @@ def _too_few_in_class(task: Task, rows: Part) -> Iterator[str]:
         yield f"The evaluated rows lack {_classes(absent)}, so the scores do not show how such rows fare."
     if rare := [f"“{label}” ({count})" for label, count in counts.items() if 0 < count < FEW_IN_CLASS]:
         yield (
-            f"Fewer than {FEW_IN_CLASS} evaluated rows are of {_classes(rare)}. That is too few to resample well, "
-            "so the intervals may be too narrow."
+            f"There are fewer than {FEW_IN_CLASS} evaluated rows of {_classes(rare)}. That is too few to resample "
+            "well, so the intervals may be too narrow."
         )
 
 
 def _classes(names: list[str]) -> str:
-    return f"{'class' if len(names) == 1 else 'each of the classes'} {listed(names)}"
+    return f"{'class' if len(names) == 1 else 'the classes'} {listed(names)}"

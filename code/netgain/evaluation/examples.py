@@ -40,16 +40,16 @@ def _describe(errors: Errors, position: int, values: pd.Series, unusual: pd.Seri
     def write(value: float) -> str:
         return task.classes[int(value)] if task.is_classification else writer(pd.Series(errors.train.target))(value)
 
-    confidence = None
+    probability = None
     if task.is_classification:
-        confidence = class_probabilities(evaluated.network.scores[[position]]).item(int(answer(evaluated.network)))
+        probability = class_probabilities(evaluated.network.scores[[position]]).item(evaluated.rows.target[position])
     odd = [*values.index[unusual], *values.index[values.isna()]][:MOST_ODD_COLUMNS]
     shown = list(dict.fromkeys([*values.index[:SHOWN_COLUMNS], *odd]))
     return Example(
         row=int(evaluated.rows.features.index[position]),
         actual=write(evaluated.rows.target[position]),
         predicted=write(answer(evaluated.network)),
-        confidence=confidence,
+        probability=probability,
         baseline=write(answer(evaluated.baseline)),
         values={column: writer(errors.train.features[column])(values[column]) for column in shown},
         evidence=tuple(_evidence(errors, position, unusual=unusual.any(), missing=values[shown].isna().any())),
@@ -77,7 +77,11 @@ def _evidence(errors: Errors, position: int, *, unusual: bool, missing: bool) ->
 
 def _is_unusual(train: pd.Series, values: pd.Series) -> np.ndarray:
     """A level that training never had, or a value beyond the training rows' bulk by a quarter of its width."""
-    if column_kind(train) == "category":
-        return (values.notna() & ~values.isin(train.dropna().unique().tolist())).to_numpy()
+    kind, counts = column_kind(train), train.value_counts()
+    # Later dates are to be expected, and so are new levels where many training rows have one of their own.
+    if kind == "date" or (kind == "category" and (counts == 1).sum() > TAIL * len(train)):
+        return np.zeros(len(values), bool)
+    if kind == "category":
+        return (values.notna() & ~values.isin(counts.index[counts > 0].tolist())).to_numpy()
     low, high = train.quantile([TAIL, 1 - TAIL])
     return ((values < low - (high - low) / 4) | (values > high + (high - low) / 4)).to_numpy()

@@ -82,6 +82,8 @@ def why_undefined(metric: str, task: Task, y: np.ndarray) -> str | None:
         return f"{task.target!r} is {y[0]:g} in all {len(y):,} rows, so there is no variance to explain"
     if metric == "mape" and np.abs(y).min() <= NEAR_ZERO * np.median(np.abs(y)):
         return f"it divides by {task.target!r}, which comes too near zero ({y[np.abs(y).argmin()]:g})"
+    if metric == "mape" and y.min() < 0 < y.max():
+        return f"it divides by {task.target!r}, which lies on both sides of zero"
     return None
 
 

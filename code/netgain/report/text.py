@@ -15,7 +15,7 @@ TEMPLATES = Path(__file__).parent / "templates"
 # Characters that mean something to CommonMark, GitHub or MkDocs' usual extensions. Entities are the one escape
 # that all of them understand.
 _SPECIAL = re.compile(
-    r"[\\`*\[\]<>&|{}$~^#]|(?<![^\W_])_|_(?![^\W_])"  # anywhere, but for an underscore inside a word
+    r"[\\`*\[<>&|{}$~^#]|(?<![^\W_])_|_(?![^\W_])"  # anywhere, but for an underscore inside a word
     r"|=(?==)|\+(?=\+)|:(?=[\w+-]+:)"  # ==marks==, ++keys++ and :emoji:
     r"|^[!?:=]|^[-+](?![\d.])"  # what starts a block
 )

@@ -16,6 +16,14 @@ REGULARIZERS = {
 OPTIMIZERS = {"sgd": "SGD with momentum", "adam": "Adam", "adamw": "AdamW"}
 ACTIVATIONS = {"relu": "ReLU", "gelu": "GELU", "tanh": "tanh"}
 LOSSES = {"bce": "binary cross-entropy", "cross_entropy": "cross-entropy", "mse": "MSE", "mae": "MAE", "huber": "Huber"}
+_OPTIONS = {
+    "strategy": "the training {}",
+    "loss": "{}",
+    "class_weight": "{} class weights",
+    "leaves": "{} leaves",
+    "leaf_rows": "at least {} rows a leaf",
+    "column_share": "{} of the columns a split",
+}
 
 
 def model_labels(baselines: BaselinesResult) -> dict[str, str]:
@@ -52,7 +60,9 @@ def searched(settings: NetworkSettings) -> tuple[object, ...]:
 
 def baseline_setting(settings: BaselineSettings) -> str:
     options = [
-        f"{name.replace('_', ' ')} {number(value) if isinstance(value, float) else value}"
+        _OPTIONS.get(name, name.replace("_", " ") + " {}").format(
+            number(value) if isinstance(value, float) else str(value).replace("_", " ")
+        )
         for name, value in settings.options.items()
     ]
     extras = {"log1p target": settings.log_target, "rare classes favoured": settings.balance}

@@ -40,7 +40,7 @@ class Example(Record):
     row: int
     actual: str
     predicted: str
-    confidence: float | None  # the probability given to the predicted class
+    probability: float | None  # that the network gave to the actual class
     baseline: str  # the best baseline's prediction
     values: dict[str, str]  # of the most important columns, and of any unusual one
     evidence: tuple[Evidence, ...]

@@ -10,7 +10,6 @@ from netgain.results.baselines import BaselinesResult
 from netgain.results.pipeline import PipelineResult
 from netgain.study import Study
 from netgain.task import Kind
-from netgain.workers import Workers
 
 _CLASSIFICATION: tuple[Kind, ...] = ("binary", "multiclass")
 
@@ -66,9 +65,8 @@ def draw_figures(study: Study, result: StageResult) -> None:
     figures = [figure for figure in figures_for(pipeline.task.kind) if figure.plot.stage == result.stage]
     if any(figure.plot.labelled for figure in figures):
         stages["01"] = study.load(BaselinesResult)
-    # A few figures are not worth starting workers for, and a cluster's workers cannot write to this disk.
-    workers = Workers(study.workers.count if len(figures) > 2 else 1)
-    workers.map(draw_figure, [(figure, stages, study.folder(result.stage)) for figure in figures], "Drawing")
+    for figure in figures:  # not in the workers, where importing matplotlib would cost more than the drawing
+        draw_figure(figure, stages, study.folder(result.stage))
 
 
 def draw_figure(figure: Numbered, stages: Mapping[str, StageResult], folder: Path) -> None:

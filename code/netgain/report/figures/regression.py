@@ -22,7 +22,8 @@ def _draw(figure: Figure, pipeline: PipelineResult, evaluation: EvaluationResult
     x, ends = np.array(sample.x), np.array([min(sample.x), max(sample.x)])
     rows = f"{len(x):,} {wording.scored_rows(evaluation.draft)} rows"
     axes = figure.subplots()
-    axes.scatter(x, sample.y - x * as_residuals, s=10, color=style.BLUE, alpha=0.4, linewidths=0, label=rows)
+    size, opacity = (10, 0.4) if len(x) > 200 else (30, 0.8)
+    axes.scatter(x, sample.y - x * as_residuals, s=size, color=style.BLUE, alpha=opacity, linewidths=0, label=rows)
     axes.plot(ends, ends * (not as_residuals), color=style.INK, linewidth=1, label="a perfect prediction")
     mean_y = np.array(means.y) - np.array(means.x) * as_residuals
     axes.plot(means.x, mean_y, "o-", color=style.RED, markersize=4, label="mean by range of the prediction")

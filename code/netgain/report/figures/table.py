@@ -18,7 +18,7 @@ def target(figure: Figure, pipeline: PipelineResult) -> None:
     largest = np.sort(np.argsort(pipeline.class_counts, kind="stable")[::-1][:MOST_ROWS])
     counts = np.array(pipeline.class_counts)[largest]
     rows = style.name_rows(figure, axes, [style.short(pipeline.task.classes[index]) for index in largest])
-    bars = axes.barh(rows, counts, color=style.SKY, label=_shown("classes", len(rows), len(pipeline.class_counts)))
+    bars = axes.barh(rows, counts, color=style.SKY, label=_shown(len(rows), len(pipeline.class_counts)))
     axes.bar_label(bars, [f"{n:,} ({percent(n / pipeline.rows.train)})" for n in counts], padding=4)
     axes.set(xlabel="Training rows", ylabel=style.short(pipeline.task.target, 20), xlim=(0, counts.max() * 1.25))
     axes.xaxis.set_major_formatter("{x:,.7g}")
@@ -48,5 +48,5 @@ def ranking(figure: Figure, pipeline: PipelineResult) -> None:
     style.legend(figure, axes)
 
 
-def _shown(things: str, shown: int, total: int) -> str:
-    return f"rows of each of the {total} {things}" if shown == total else f"the {shown} largest of {total} {things}"
+def _shown(shown: int, total: int) -> str:
+    return "rows, with their share" if shown == total else f"rows of the {shown} largest of {total} classes"

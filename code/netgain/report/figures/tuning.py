@@ -33,7 +33,7 @@ def search(figure: Figure, pipeline: PipelineResult, baselines: BaselinesResult,
     chosen = np.array(
         [wording.searched(trial.settings) == wording.searched(tuning.finalists[0].settings) for trial in trials]
     )
-    panels = {
+    panels: dict[str, list[float]] = {
         "Encoding": [encodings.index(trial.settings.encoding) for trial in trials],
         "Learning rate": [trial.settings.learning_rate for trial in trials],
         "Parameters": [trial.parameters for trial in trials],
