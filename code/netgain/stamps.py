@@ -59,11 +59,12 @@ def stage_inputs(study: Study, stage: str) -> dict[str, str]:
 def _other_inputs(study: Study, stage: str) -> dict[str, str]:
     digest = fingerprint.files_digest
     if stage == "00":
-        sources = (source for source in (study.config.data.path, study.config.split.file) if source)
+        config = study.config
+        sources = [] if config.split.function else filter(None, (config.data.path, config.split.file))
         opened = [study.root / path for path in _listed(study.folder("00") / "inputs.json")]
         return {
             "the data": digest([*(locate(source, study.root) for source in sources), *opened]),
-            "the team's module": digest(module_files(study.root, study.config)),
+            "the team's module": digest(module_files(study.root, config)),
         }
     if stage == "05" and not study.draft:
         look = ledger.recorded_look(study, study.load(PipelineResult))
