@@ -12,7 +12,7 @@ import typer
 
 from netgain.console import say
 from netgain.errors import UserError
-from netgain.workers import use_one_thread
+from netgain.workers import collect_garbage_rarely, use_one_thread
 
 if TYPE_CHECKING:
     from netgain.study import Study
@@ -136,6 +136,7 @@ def clean(config: ConfigPath = DEFAULT_CONFIG) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     use_one_thread()
+    collect_garbage_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take every character of a table
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

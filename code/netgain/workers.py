@@ -3,6 +3,8 @@
 A job's arithmetic never uses more than one thread, so its result does not depend on where it ran or beside what.
 """
 
+import atexit
+import gc
 import itertools
 import os
 import pickle
@@ -28,6 +30,12 @@ THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 def use_one_thread() -> None:
     """Takes effect for the libraries that are imported after it."""
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+
+
+def collect_garbage_rarely() -> None:
+    """Importing PyTorch and scikit-learn makes millions of lasting objects. Scanning them slows the start and the end."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 @dataclass(frozen=True)
@@ -96,6 +104,7 @@ def _load_finished(path: Path) -> Any:
 def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed and can tell nobody."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_garbage_rarely()
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -47,9 +47,9 @@ class DataConfig(ReadingConfig):
 
 
 class SplitConfig(Section):
-    test: float = Field(TEST_SHARE, gt=0, lt=1)
+    test: float = Field(default=TEST_SHARE, gt=0, lt=1)
     """The share of the rows that is kept for the test."""
-    validation: float = Field(0.2, gt=0, lt=1)
+    validation: float = Field(default=0.2, gt=0, lt=1)
     """The share of the training rows that is kept for validation."""
     column: str | None = None
     """A column that says `train` or `test`, and perhaps `validation`."""

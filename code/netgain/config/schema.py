@@ -84,9 +84,9 @@ class OutputConfig(Section):
 class Config(Section):
     format: int = 1
     """The version of this file's format."""
-    seed: int = Field(42, ge=0, lt=2**32)
+    seed: int = Field(default=42, ge=0, lt=2**32)
     """Fixes the split and every random choice after it."""
-    workers: int | None = Field(None, ge=1)
+    workers: int | None = Field(default=None, ge=1)
     """How many processes train side by side; all cores if absent. It never changes a result."""
     scheduler: str | None = None
     """A Dask scheduler's address. If given, jobs run on its workers."""
