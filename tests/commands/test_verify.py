@@ -53,6 +53,22 @@ def test_each_edit_is_named(finished):
     assert len(finished.looks()) == 1
 
 
+@pytest.mark.parametrize("change", [{"best_baseline": "forest"}, {"test": {}}])
+def test_results_that_no_longer_render_fail_without_a_traceback(finished, change):
+    finished.report_file("results.json").write_text(json.dumps(finished.results() | change))
+    said = finished.netgain("verify", status=1)
+    assert failed(said) == {"results.json"}
+    assert "no longer fit together" in said
+
+
+def test_an_added_or_removed_line_is_one_fault():
+    assert list(differences.unequal_lines("a\nWe won.\nb\nc\ne", "a\nb\nc\nd\ne")) == [
+        "line 2 has “We won.” where the results give nothing.",
+        "line 5 has nothing where the results give “d”.",
+    ]
+    assert list(differences.unequal_lines("a\n\nb", "a\nb"))
+
+
 def test_a_small_edit_is_caught_although_the_report_and_the_checksum_agree_with_it(finished, results):
     forged = edited(results, lambda content: content["training"].update(score=results.training.score + 1e-7))
     forged, study = forged.model_copy(update={"checksum": forged.content_digest()}), load_study(finished.root)

@@ -1,7 +1,8 @@
 """What differs between two results, two lines or two pictures, for `netgain verify`."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from difflib import SequenceMatcher
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -78,11 +79,17 @@ def _is_close_call(results: Results, conclusion: str, allowed: float) -> bool:
     return any(min(abs(results.gaps[name].low), abs(results.gaps[name].high)) <= allowed for name in rivals)
 
 
-def excerpts(found: str, expected: str) -> str:
-    """Both lines, around the first character in which they differ."""
-    same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(found, expected, strict=False)))
-    start = max(0, same - 25)
-    return f"has “{found[start : start + 50]}” where the results give “{expected[start : start + 50]}”."
+def unequal_lines(found: str, expected: str) -> Iterator[str]:
+    """The lines are aligned first, so that an added one does not make all after it differ."""
+    ours, theirs = found.split("\n"), expected.split("\n")
+    for kind, start, end, their_start, their_end in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+        pairs = zip_longest(ours[start:end], theirs[their_start:their_end], fillvalue="") if kind != "equal" else ()
+        for number, (line, wanted) in enumerate(pairs, start=start + 1):
+            same = next((at for at, (a, b) in enumerate(zip_longest(line, wanted)) if a != b), 0)
+            first = max(0, same - 25)
+            has, give = (f"“{text[first : first + 50]}”" if text else "nothing" for text in (line, wanted))
+            change = f"has {has} where the results give {give}" if line or wanted else "adds or lacks a blank line"
+            yield f"line {min(number, end + 1)} {change}."
 
 
 def same_picture(committed: Path, fresh: Path) -> bool:

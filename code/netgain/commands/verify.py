@@ -4,9 +4,10 @@ import io
 from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from jinja2 import UndefinedError
 
 from netgain import runner
 from netgain.commands import differences
@@ -42,8 +43,16 @@ def verify(study: Study) -> bool:
     except UserError as error:
         return _conclude([Check("results.json", "readable", [str(error)])])
     say(f"Verifying {study.relative(path.with_name('index.md'))}. This trains the study again, in a scratch folder.")
+    edited = [] if results.checksum == results.content_digest() else ["it was edited after netgain wrote it."]
+    checks = [Check("results.json", "matches its checksum", edited)]
     with TemporaryDirectory(prefix="netgain-verify-") as scratch:
-        checks = [*_check_files(results, study, Path(scratch)), *_check_computation(results, study, Path(scratch))]
+        try:
+            for check in (_check_files, _check_computation):
+                checks.extend(check(results, study, Path(scratch)))
+        except (LookupError, ValueError, ArithmeticError, UndefinedError) as error:
+            if not edited:
+                raise
+            edited.append(f"its parts no longer fit together ({error}), so the remaining checks were not made.")
     return _conclude(checks)
 
 
@@ -65,9 +74,6 @@ def _conclude(checks: list[Check]) -> bool:
 
 
 def _check_files(results: Results, study: Study, scratch: Path) -> Iterator[Check]:
-    edited = [] if results.checksum == results.content_digest() else ["it was edited after netgain wrote it."]
-    yield Check("results.json", "matches its checksum", edited)
-
     recorded = ledger.table_history(study, results.pipeline).model_dump(mode="json")
     places = differences.unequal(results.history.model_dump(mode="json"), recorded, "history")
     yield Check("ledger", "as the report tells it", [f"{place} in the ledger." for place in places])
@@ -76,13 +82,7 @@ def _check_files(results: Results, study: Study, scratch: Path) -> Iterator[Chec
     yield Check("index.md", "same text", _text_faults(folder / "index.md", render_markdown(results, study)))
 
     figures = figures_for(results.pipeline.task.kind)
-    try:
-        study.workers.map(draw_figure, [(figure, results.stages, scratch) for figure in figures], "Drawing")
-    except (ValueError, KeyError, IndexError) as error:
-        if not edited:
-            raise
-        yield Check("figures", "same picture", [f"they cannot be drawn from the edited results ({error})."])
-        return
+    study.workers.map(draw_figure, [(figure, results.stages, scratch) for figure in figures], "Drawing")
     expected = {figure.file_name: scratch / figure.file_name for figure in figures} | note_images(results, study)
     absent = [name for name in expected if not (study.figures_folder / name).is_file()]
     faults = [f"{name} is missing." for name in absent] + [
@@ -101,8 +101,7 @@ def _text_faults(path: Path, expected: str) -> list[str]:
     if not path.is_file():
         return ["it is missing."]
     found = path.read_text(encoding="utf-8", errors="replace")  # whichever line ends git has given it
-    pairs = enumerate(zip_longest(found.split("\n"), expected.split("\n"), fillvalue="(the end)"), start=1)
-    return [f"line {number} {differences.excerpts(ours, theirs)}" for number, (ours, theirs) in pairs if ours != theirs]
+    return list(differences.unequal_lines(found, expected))
 
 
 def _check_computation(results: Results, study: Study, scratch: Path) -> Iterator[Check]:
