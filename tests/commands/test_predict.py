@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import netgain
+from netgain.errors import UserError
 
 TEAM_MODULE = """
 from sklearn.compose import make_column_transformer
@@ -55,6 +56,13 @@ def test_a_teams_transformer_and_a_refitted_baseline_agree_with_a_drafts_stage_0
     assert "changed" in study.netgain("predict", tmp_path / "new.csv", "--out", tmp_path / "o.csv", status=2)
 
 
+def test_a_column_that_the_split_function_may_have_made_gets_that_hint(finished):
+    finished.configure(split={"function": "eda.py:split"})
+    (finished.root / "eda.py").write_text("")
+    with pytest.warns(UserWarning, match="other settings"), pytest.raises(UserError, match=r"lacks.*'b'.*transformer"):
+        netgain.load(finished.root).predict(table_in(finished).drop(columns="b"))
+
+
 def test_columns_are_found_by_name_and_a_row_alone_is_predicted_as_in_a_batch(finished):
     table, model = table_in(finished), netgain.load(finished.root)
     batch = model.predict(finished.root / "table.csv")
@@ -95,6 +103,9 @@ def test_mistakes_are_named_and_nothing_is_overwritten(finished):
     assert "boosting" in finished.netgain("predict", table, "--out", out, "--model", "forest", status=2)
     for path in (new, table):
         assert "overwrite" in finished.netgain("predict", new, "--out", path, status=2)
+    assert "Try" in finished.netgain("predict", table, "--out", finished.report_file("results.json"), status=2)
+    with pytest.raises(UserError, match="not as Series"):
+        netgain.load(finished.root).predict(table_in(finished).iloc[0])
     assert (new.read_bytes(), table.read_bytes()) == before
     assert not out.exists()
 

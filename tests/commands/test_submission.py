@@ -41,6 +41,7 @@ def submit(tmp_path):
         ("id,y\n9,\n7,\n", ("no", "=1+1"), "id,y\n9,=1+1\n7,no\n"),
         ("Answer,ID\n0,8.0\n0,7.0\n", (), "Answer,ID\n2.5,8.0\n1.5,7.0\n"),
         ("ImageId,Label\n1,0\n2,0\n3,0\n", (), "ImageId,Label\n1,1.5\n2,2.5\n3,3.5\n"),
+        ("Key,y\n9,0\n7,0\n8,0\n", (), "Key,y\n9,3.5\n7,1.5\n8,2.5\n"),
         ("y\n0\n0\n0\n", (), "y\n1.5\n2.5\n3.5\n"),
         ("id,c,a,b\n8,1,0,0\n", ("a", "b", "c"), "id,c,a,b\n8,0.002,0.2,0.02\n"),
         ("id,p_very_hot,p_hot\n8,0,0\n", ("hot", "very_hot"), "id,p_very_hot,p_hot\n8,0.02,0.2\n"),

@@ -11,7 +11,7 @@ from netgain.errors import UserError
 from netgain.evaluation.predictor import open_predictor
 from netgain.files import atomic
 from netgain.models.baselines import FAMILIES
-from netgain.models.saved import NETWORK, SavedModel
+from netgain.models.saved import NETWORK, SavedModel, opened_files
 from netgain.phrases import counted
 from netgain.results.evaluation import EvaluationResult
 from netgain.study import Study
@@ -40,8 +40,10 @@ def predict(study: Study, file: str, out: Path, model: str | None, like: Path | 
 def _refuse_to_overwrite(out: Path, study: Study, inputs: list[Path]) -> None:
     if out.is_dir():
         raise UserError(f"--out must name a file, but {out} is a folder. Try {out / 'predictions.csv'}.")
+    if ".csv" not in map(str.lower, out.suffixes):
+        raise UserError(f"--out gets a CSV file, but is named {out.name}. Try {out.with_suffix('.csv')}.")
     data = [study.root / name for name in (study.config.data.path, study.config.split.file) if name]
-    for path in (*inputs, *data, study.ledger_path, study.notes_path, study.root / "config.yaml"):
+    for path in (*inputs, *data, *opened_files(study)):
         if out.exists() and path.exists() and out.samefile(path):
             raise UserError(f"--out would overwrite {path}, which is an input. Name another file.")
 

@@ -30,6 +30,7 @@ def fill_submission(
         answers, what = {name: values}, f"Column {name!r} holds {kind}."
 
     ids = {name: own for name in sample.cells if name not in answers and (own := match_column(cells.columns, name))}
+    ids = ids or _renamed_id(sample.cells.drop(columns=list(answers)), cells)
     rows, how = _match_rows(sample, cells, ids, table.name)
     submission = sample.cells.copy()
     for name, values in answers.items():
@@ -87,6 +88,16 @@ def _answer(placeholders: pd.Series, prediction: Prediction, positive_is_stated:
     return prediction.values, f"labels as in the training rows{unlike}{hint}"
 
 
+def _renamed_id(sample: pd.DataFrame, cells: pd.DataFrame) -> dict[str, str]:
+    """A column of each file that holds the same ids, each once, under another name. Their orders may differ."""
+    for name in sample if len(sample) == len(cells) else ():
+        wanted = _keys(sample[[name]]).sort_values()
+        for own in cells if wanted.is_unique else ():
+            if wanted.equals(_keys(cells[[own]]).sort_values()):
+                return {name: own}
+    return {}
+
+
 def _match_rows(sample: Table, cells: pd.DataFrame, ids: dict[str, str], name: str) -> tuple[np.ndarray, str]:
     """(sample rows,) the position of each among the new rows."""
     if not ids:
@@ -98,7 +109,8 @@ def _match_rows(sample: Table, cells: pd.DataFrame, ids: dict[str, str], name: s
         return np.arange(len(cells)), "Rows are matched by position, as the two files share no id column."
 
     wanted, given = _keys(sample.cells[list(ids)]), _keys(cells[list(ids.values())])
-    how = f"Rows are matched by {quoted(ids)}."
+    renamed = [own for wanted_name, own in ids.items() if not match_column([own], wanted_name)]
+    how = f"Rows are matched by {quoted(ids)}" + (f", which has the values of {quoted(renamed)}." if renamed else ".")
     if wanted.equals(given):
         return np.arange(len(cells)), how
     if given.has_duplicates:

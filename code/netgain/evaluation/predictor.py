@@ -51,11 +51,24 @@ class Predictor:
         config = ReadingConfig.model_validate(self.saved.card.reading)
         if isinstance(rows, pd.DataFrame):
             return table_from_frame(rows, config, name="The frame")
+        if not isinstance(rows, str | Path):
+            raise UserError(
+                f"Give the rows as a DataFrame with named columns or as a path, not as {type(rows).__name__}."
+            )
         return read_table(str(rows), config, root=Path.cwd(), expected=self.saved.schema.names)
 
     def predict_table(self, table: Table, model: str) -> Prediction:
         card, schema = self.saved.card, self.saved.schema
-        frame, notes = schema.parse(table.cells)
+        try:
+            frame, notes = schema.parse(table.cells)
+        except UserError as error:
+            has_columns = all(match_column(table.cells.columns, name) for name in schema.names)
+            if has_columns or not self.saved.study.config.split.function:
+                raise
+            raise UserError(
+                f"{error} If split.function makes such a column, add it to these rows in the same way, or move that "
+                "step into the transformer."
+            ) from None
         scores = self.saved.scores(frame, model)
         unseen = [
             f"Column {name!r}: {counted(count, 'row')} with a level that training never saw."
