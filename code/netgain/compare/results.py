@@ -46,7 +46,8 @@ class ModelResult:
 
     @property
     def in_sentence(self) -> str:
-        return f"the {self.label}" if self.candidate.name == "dummy" and not self.candidate.config.label else self.label
+        needs_article = self.candidate.family in ("dummy", "genetic") and not self.candidate.config.label
+        return f"the {self.label}" if needs_article else self.label
 
     @property
     def is_network(self) -> bool:
