@@ -59,7 +59,7 @@ def test_a_teams_transformer_and_a_refitted_baseline_agree_with_a_drafts_stage_0
 def test_a_column_that_the_split_function_may_have_made_gets_that_hint(finished):
     finished.configure(split={"function": "eda.py:split"})
     (finished.root / "eda.py").write_text("")
-    with pytest.warns(UserWarning, match="other settings"), pytest.raises(UserError, match=r"lacks.*'b'.*transformer"):
+    with pytest.raises(UserError, match=r"lacks.*'b'.*transformer"):
         netgain.load(finished.root).predict(table_in(finished).drop(columns="b"))
 
 

@@ -51,7 +51,7 @@ def approximate(committed: Results, fresh: Results, allowed: float) -> tuple[lis
         if move > allowed
     ]
     largest = max(moves, key=moves.__getitem__)
-    remarks = [f"the largest move is {moves[largest]:.2g}, in {largest}."]
+    remarks = [f"the largest move is {moves[largest]:.2g}, in {largest}." if moves[largest] else "no test score moved."]
     if committed.tuning.decision != fresh.tuning.decision:
         remarks.append("the search chose differently here. The ledger's configuration was retrained, as it should be.")
     for name in ("verdict", "criterion_met", "ship"):
