@@ -48,6 +48,13 @@ def test_any_target_name_survives_yaml(table, name):
     assert load_study(Path()).config.data.target == name
 
 
+def test_an_absolute_path_to_elsewhere_is_kept(tmp_path, monkeypatch):
+    (tmp_path / "study").mkdir()
+    monkeypatch.chdir("study")
+    command.init(str(tmp_path / "my table.csv"), "label", Path())
+    assert Path(load_study(Path()).config.data.path) == tmp_path / "my table.csv"
+
+
 def test_a_disguised_target_is_named_at_once_and_left_to_the_user(capsys):
     command.init("my table.csv", "total", Path())
     assert "exact linear function of a and b" in capsys.readouterr().out

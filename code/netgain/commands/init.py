@@ -91,11 +91,16 @@ def _first_audit(rows: StudyRows, split: Split, config: Config) -> tuple[list[st
 
 
 def _start_paths_at(folder: Path, values: dict[str, Any]) -> None:
-    """On the command line a path starts at the current folder, and in the config at the study's."""
+    """On the command line a path starts at the current folder, and in the config at the study's.
+
+    An absolute path to somewhere else stays as it is, so that the study can be moved.
+    """
     for section, key in PATH_KEYS:
         path = values.get(section, {}).get(key)
         if path and not is_url(path):
-            values[section][key] = Path(os.path.relpath(Path(path).expanduser(), folder.resolve())).as_posix()
+            full = Path(path).expanduser().absolute()
+            is_near = full.is_relative_to(Path.cwd())
+            values[section][key] = Path(os.path.relpath(full, folder.resolve()) if is_near else full).as_posix()
 
 
 def _ask_margin(metric: str) -> str:
