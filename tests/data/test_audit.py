@@ -5,7 +5,7 @@ from sklearn.linear_model import LinearRegression
 
 from netgain.config.data import DataConfig
 from netgain.data.audit import useless_columns
-from netgain.data.audit.columns import repeated_entities, sentinel_values
+from netgain.data.audit.columns import repeated_entities, sentinel_values, thousands_as_decimals
 from netgain.data.audit.disguise import find_disguises, strong_columns
 from netgain.data.audit.rows import copies_across_split, small_test, time_order
 from netgain.data.audit.screening import DisguisedTarget, screen_columns
@@ -106,6 +106,17 @@ def test_a_disguise_stops_the_run_until_it_is_kept(rng):
         screen_columns(frame, y, DataConfig(target="y", drop=("z",)))
     kept, (finding,) = screen_columns(frame, y, DataConfig(target="y", keep=("a", "b")))
     assert (kept, finding.limits_result) == (["a", "b", "c"], True)
+
+
+def test_thousands_that_became_decimals_are_noticed(rng):
+    counts = rng.integers(1500, size=N).astype(float)
+    numbers = {
+        "counts": counts,
+        "damaged": np.where(counts > 1000, counts / 1000, counts),
+        "halves": np.where(counts >= 1000, 1.5, counts),
+        "measured": counts / 1000,
+    }
+    assert [finding.columns for finding in thousands_as_decimals(numbers)] == [("damaged",)]
 
 
 def test_sentinels_stand_apart_and_ordinary_extremes_do_not(rng):

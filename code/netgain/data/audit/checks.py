@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from netgain.data.audit.columns import repeated_entities, sentinel_values, useless_by_kind
+from netgain.data.audit.columns import repeated_entities, sentinel_values, thousands_as_decimals, useless_by_kind
 from netgain.data.audit.rows import absent_classes, copies_across_split, time_order
 from netgain.data.columns import Schema, infer_schema
 from netgain.data.parts import Part
@@ -23,7 +23,7 @@ def check_values(train: Part, split: Split) -> list[Finding]:
     target = split.target.task.target
     if (y := split.uncut_target).dtype.kind == "f":
         numbers[target] = y
-    return sentinel_values(numbers, target)
+    return [*sentinel_values(numbers, target), *thousands_as_decimals(numbers)]
 
 
 def check_split(rows: StudyRows, split: Split, train: Part, test: Part, *, seed: int) -> list[Finding]:

@@ -88,11 +88,8 @@ def sentinel_values(numbers: Mapping[str, np.ndarray], target: str) -> list[Find
         fix = f"data.missing: [{code:.0f}], which applies to every column"
         if len(names) == 1:
             fix = f"data.missing_in: {{{yaml_text(names[0])}: [{code:.0f}]}}"
-            places = f"{counted(rows[names[0]], 'training row')} of {'the target ' * (target in rows)}{names[0]}"
-        else:
-            places = f"{len(names):,} columns of the training rows: {places}"
         message = (
-            f"The value {code:.0f} stands apart from all others in {places}. It may be a code for "
+            f"In the training rows, {code:.0f} is far from every other value of {places}. It may be a code for "
             f"{'a capped or unknown' if code > 0 else 'an unknown'} value, yet counts as a number. If it means "
             f"missing, set {fix}."
         )
@@ -113,6 +110,23 @@ def _sentinel(values: np.ndarray) -> float | None:
         if gap > np.ptp(others) / 2 or (code < 0 <= others.min()):
             return float(code)
     return None
+
+
+def thousands_as_decimals(numbers: Mapping[str, np.ndarray]) -> list[Finding]:
+    """Counts that stop just short of 1,000 and go on as 1.001, because a program took the point for a decimal mark."""
+    findings = []
+    for name, values in numbers.items():
+        whole, others = values[values % 1 == 0], values[values % 1 > 0]
+        if len(others) < MIN_ROWS or len(whole) < len(others) or not 900 <= whole.max() < 1000:
+            continue
+        if others.min() > 1 and (others.round(3) == others).all() and (others.round(2) != others).mean() > 0.75:
+            message = (
+                f"{name} holds whole numbers up to {whole.max():.0f} and, in {counted(len(others), 'training row')}, "
+                f"values such as {others.min():g}, which may stand for {others.min() * 1000:.0f}. They are read as "
+                "decimals. If they are thousands, correct the file."
+            )
+            findings.append(Finding(kind="thousands", columns=(name,), message=message, limits_result=True))
+    return findings
 
 
 def repeated_entities(frame: pd.DataFrame) -> list[Finding]:
