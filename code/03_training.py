@@ -2,7 +2,8 @@
 
 Reads: the encoded training and validation rows of stage 00, the best baseline of 01 and the configuration of 02.
 Writes: the training and validation loss of each epoch, and the score of the best epoch's weights.
-The loop itself is `train_stack` in netgain/models/loop.py.
+The loop itself is `train_stack` in netgain/models/loop.py. The rate, batch and epochs that the config leaves open
+come from netgain/models/defaults.py.
 """
 
 from netgain.cli import run_script

@@ -1,4 +1,8 @@
-"""The training loop, for one stack of networks."""
+"""The training loop.
+
+A *run* is one configuration with one seed. It has one or more *members*, networks whose outputs are averaged. A *stack*
+holds the members of several runs side by side. Stage 03 has one run of one member, so its stack is a single network.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -15,8 +19,7 @@ from netgain.models.network import Dropout, Stack, as_tensor, initial_state
 from netgain.models.objective import Head
 from netgain.models.optimizers import Optimizer, rate_factor
 from netgain.models.trained import Run, TrainedNetwork
-
-MEASURED_ROWS = 2048  # the training loss of a larger table is measured on this many evenly spaced rows
+from netgain.results.network import MEASURED_ROWS
 
 
 @contextmanager
@@ -32,7 +35,10 @@ def _fast_arithmetic() -> Iterator[None]:
 
 @_fast_arithmetic()
 def train_stack(runs: Sequence[Run], data: Encoded, head: Head, device: str) -> list[TrainedNetwork]:
-    """Train runs that differ only in seed, learning rate, weight decay and dropout."""
+    """Train runs that differ only in seed, learning rate, weight decay and dropout.
+
+    `head` turns the target into what the loss sees, and logits back into scores.
+    """
     shared = runs[0][0]
     x, y = as_tensor(data.x_train, device), as_tensor(head.targets(data.y_train), device)
     x_validation = as_tensor(data.x_validation, device)
@@ -48,6 +54,7 @@ def train_stack(runs: Sequence[Run], data: Encoded, head: Head, device: str) -> 
     output_bias = head.best_constant(data.y_train)
     state = torch.stack([initial_state(shared, inputs, output_bias, rng) for rng in rngs]).to(device)
     stack = Stack(shared, inputs, head.outputs, state)
+    # What is measured and kept is `average`, a running average of the weights, or else the weights themselves.
     average = Stack(shared, inputs, head.outputs, state.clone()) if shared.averaging else stack
     for tensor in stack.tensors:
         tensor.requires_grad_()
@@ -66,12 +73,17 @@ def train_stack(runs: Sequence[Run], data: Encoded, head: Head, device: str) -> 
             logits = stack.forward(x_batch, training=True, masks=dropout.masks(step, batch.shape[1]))
             # In the sum of the networks' mean losses, each network's gradient is that of its own loss.
             loss = row_losses(head.objective, logits, y.take(batch)).sum() / batch.shape[1]
+            # This is `loss.backward()`, but it returns fresh gradients, so there is nothing to zero. BatchNorm's
+            # running statistics have none, and get zeros.
             gradients = torch.autograd.grad(loss, stack.tensors, materialize_grads=True)
-            factor = rate_factor(shared.schedule, (epoch * steps + step + 0.5) / (shared.epochs * steps))
-            optimizer.step(torch.cat([gradient.flatten(1) for gradient in gradients], dim=1), factor)
+            progress = (epoch * steps + step + 0.5) / (shared.epochs * steps)  # mid-step, so the rate is never 0
+            gradient = torch.cat([part.flatten(1) for part in gradients], dim=1)
+            optimizer.step(gradient, rate_factor(shared.schedule, progress))  # moves `state`, which the layers view
             if shared.averaging:  # the average spans at most a quarter of the steps so far, to forget the start
-                average.state.lerp_(state, min(1, max(1 / (shared.averaging * steps), 4 / (optimizer.steps + 3))))
+                newest_share = max(1 / (shared.averaging * steps), 4 / (optimizer.steps + 3))
+                average.state.lerp_(state, min(1, newest_share))
 
+        # `predict` is `model.eval()` under `no_grad`: no dropout, and BatchNorm's running statistics.
         train_losses = mean_losses(average.predict(x_measured, shared.members), y_measured)
         validation_logits = average.predict(x_validation, shared.members)
         validation_losses = mean_losses(validation_logits, y_validation)
@@ -81,7 +93,9 @@ def train_stack(runs: Sequence[Run], data: Encoded, head: Head, device: str) -> 
         if all(stopper.stopped for stopper in stoppers):
             break
 
-    return [
-        TrainedNetwork(each, inputs, head, s.curves(shared.epochs), s.diverged, s.state, head.scores(s.logits))
-        for (each, _), s in zip(runs, stoppers, strict=True)
-    ]
+    trained = []
+    for (run_settings, _), stopper in zip(runs, stoppers, strict=True):
+        best_weights, scores = stopper.state, head.scores(stopper.logits)  # of the best epoch, not of the last
+        curves = stopper.curves(shared.epochs)
+        trained.append(TrainedNetwork(run_settings, inputs, head, curves, stopper.diverged, best_weights, scores))
+    return trained

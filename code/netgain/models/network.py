@@ -63,9 +63,9 @@ class Stack:
         """x (networks, rows, inputs) -> logits (networks, rows, outputs). `masks` are dropout's, one a hidden layer."""
         *hidden, output = self.layers
         for index, layer in enumerate(hidden):
-            x = torch.baddbmm(layer.bias, x, layer.weight)
+            x = torch.baddbmm(layer.bias, x, layer.weight)  # x @ weight + bias, for each network
             if layer.scale is not None and layer.shift is not None:
-                x = torch.addcmul(layer.shift, _normalize(x, layer, training), layer.scale)
+                x = torch.addcmul(layer.shift, _normalize(x, layer, training), layer.scale)  # shift + x * scale
             x = self.activation(x)
             if masks:
                 x = x * masks[index]
@@ -114,7 +114,8 @@ class Dropout:
     """One epoch's masks: 0 for a dropped unit and 1 / (1 - rate) for a kept one.
 
     Fresh draws for every step would cost as much as the products. So each layer draws one long strip of random
-    values an epoch, and every step reads it from one place further on.
+    values an epoch, and every step reads it from one place further on. Each unit of each row still gets an independent
+    draw; only the draws are reused, and by then they fall on other rows and other units.
     """
 
     def __init__(

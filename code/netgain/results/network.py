@@ -4,6 +4,8 @@ from typing import Literal
 
 from netgain.record import Record, StageResult
 
+MEASURED_ROWS = 2048  # the training loss of a larger table is measured on this many evenly spaced rows
+
 
 class NetworkSettings(Record):
     """One configuration: with the objective and a seed, enough to train the same network again."""
