@@ -9,6 +9,7 @@ from netgain.config.data import DataConfig, SplitConfig
 from netgain.config.schema import Config
 from netgain.data.columns import find_column, match_column
 from netgain.data.reading import Table, read_table, table_from_frame
+from netgain.data.source import file_name
 from netgain.data.target import labelled_rows
 from netgain.data.team_split import TeamSplit, call_split
 from netgain.errors import UserError
@@ -73,7 +74,8 @@ def _from_table(table: Table, config: Config) -> StudyRows:
 def _from_function(root: Path, config: Config, reference: str) -> StudyRows:
     team = call_split(root, reference, config.data.target)
     in_row_order = team.frame.sort_index()  # so that the digest does not depend on their shuffle
-    rows = _from_table(table_from_frame(in_row_order, config.data, name=team.name), config)
+    name = file_name(config.data.path) if config.data.path else team.name  # the notes know the table by this name
+    rows = _from_table(table_from_frame(in_row_order, config.data, name=name), config)
     names, types = rows.cells.columns, rows.data.types
     team = replace(team, frame=team.frame.set_axis(names, axis="columns"))
     types = team.column_types(for_transformer=config.features.transformer is not None) | types
