@@ -31,8 +31,8 @@ from netgain.evaluation.threshold import choose_threshold
 from netgain.evaluation.verdict import better_than_trivial, compare, model_to_ship, reaches, verdict_of
 from netgain.models.saved import save_model
 from netgain.report.figures import draw_figures
-from netgain.report.text import decimals, number
-from netgain.report.wording import model_labels, scored_rows
+from netgain.report.text import number
+from netgain.report.wording import model_labels, score_places, scored_rows
 from netgain.results.baselines import BaselinesResult
 from netgain.results.evaluation import EvaluationResult
 from netgain.results.pipeline import PipelineResult
@@ -114,7 +114,7 @@ def main(study: Study) -> None:
 
 def show(result: EvaluationResult, metric: str, labels: dict[str, str]) -> None:
     best = result.decision.best_baseline
-    places = decimals((result.gaps[best].high - result.gaps[best].low) / 2)
+    places = score_places(metric, result)
     columns = list(dict.fromkeys([metric, "accuracy" if result.classes else "rmse"]))
     lines = []
     for name in [*(settings.name for settings in result.decision.baselines), NETWORK, ENSEMBLE]:

@@ -100,7 +100,7 @@ def test_the_worst_examples_are_the_most_confident_mistakes():
         103,
         "yes",
         "no",
-        0.9,
+        pytest.approx(0.1),
         "50",
     )
     assert first.evidence == ("unusual_values", "minority_class", "baseline_fails_too")

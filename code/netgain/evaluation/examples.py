@@ -43,7 +43,8 @@ def _describe(errors: Errors, position: int, values: pd.Series, unusual: pd.Seri
     probability = None
     if task.is_classification:
         probability = class_probabilities(evaluated.network.scores[[position]]).item(evaluated.rows.target[position])
-    odd = [*values.index[unusual], *values.index[values.isna()]][:MOST_ODD_COLUMNS]
+    missing = values.isna() & errors.usually_present[values.index]
+    odd = [*values.index[unusual], *values.index[missing]][:MOST_ODD_COLUMNS]
     shown = list(dict.fromkeys([*values.index[:SHOWN_COLUMNS], *odd]))
     return Example(
         row=int(evaluated.rows.features.index[position]),
@@ -52,7 +53,7 @@ def _describe(errors: Errors, position: int, values: pd.Series, unusual: pd.Seri
         probability=probability,
         baseline=write(answer(evaluated.baseline)),
         values={column: writer(errors.train.features[column])(values[column]) for column in shown},
-        evidence=tuple(_evidence(errors, position, unusual=unusual.any(), missing=values[shown].isna().any())),
+        evidence=tuple(_evidence(errors, position, unusual=unusual.any(), missing=missing[shown].any())),
     )
 
 

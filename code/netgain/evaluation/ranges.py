@@ -73,11 +73,12 @@ def writer(column: pd.Series, apart: pd.Series | None = None) -> Callable[[Any],
         return lambda value: MISSING if pd.isna(value) else str(value)
     distinct = present.quantile([0.25, 0.5, 0.75]).unique() if apart is None else apart.unique()
     digits = next((d for d in range(4, 17) if len({_number(v, d) for v in distinct}) == len(distinct)), 17)
-    return lambda value: MISSING if pd.isna(value) else _number(value, digits)
+    comma = "," if present.abs().max() >= 10_000 else ""  # a year gets none
+    return lambda value: MISSING if pd.isna(value) else _number(value, digits, comma)
 
 
-def _number(value: float, digits: int) -> str:
-    """Rounding never touches the whole part, and a year gets no comma."""
+def _number(value: float, digits: int, comma: str = "") -> str:
+    """Rounding never touches the whole part."""
     if 10 ** (digits - 1) <= abs(value) < 1e15:
-        return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.0f}"
+        return f"{value:{comma}.0f}"
     return f"{value + 0.0:.{digits}g}"

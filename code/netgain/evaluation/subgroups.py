@@ -21,6 +21,7 @@ MOST_COLUMNS = 30
 MOST_RANGES = 5
 MOST_PATTERNS = 4
 LEAST_ROWS = 10
+OFTEN_MISSING = 0.25  # where this share of a column is missing, one more gap explains nothing
 WIDER = 1.2  # a spread or a size counts as larger than another from this ratio on
 
 
@@ -48,7 +49,12 @@ class Errors:
 
     @cached_property
     def incomplete(self) -> np.ndarray:
-        return self.evaluated.rows.features.isna().any(axis=1).to_numpy()
+        """Rows that lack a value which most rows have."""
+        return self.evaluated.rows.features.loc[:, self.usually_present].isna().any(axis=1).to_numpy()
+
+    @cached_property
+    def usually_present(self) -> pd.Series:
+        return self.train.features.isna().mean() < OFTEN_MISSING
 
     @cached_property
     def capped(self) -> np.ndarray:
@@ -174,11 +180,11 @@ def _evidence(errors: Errors, candidate: Candidate, y_train: np.ndarray) -> Iter
         yield "extreme_target"
     if not task.is_classification and errors.grow_with_size and np.abs(y[members]).mean() > WIDER * np.abs(y).mean():
         yield "large_target"
-    if errors.is_few(len(y_train)):
-        yield "few_training_rows"
     is_wide = len(y_train) >= LEAST_ROWS and target_spread(task, y_train) > WIDER * errors.target_spread
     if is_wide and not candidate.of_target:  # a part of the target has the spread that its cuts gave it
         yield "mixed_classes" if task.is_classification else "wide_target"
+    if errors.is_few(len(y_train)):
+        yield "few_training_rows"
     if _is_concentrated(errors.incomplete, members, at_least=0.5):
         yield "missing_values"
     if errors.mean(errors.network - errors.baseline, members).low > 0:

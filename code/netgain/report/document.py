@@ -18,6 +18,7 @@ from netgain.report.notes import IMAGE, Notes, image_path, is_same_name, read_no
 from netgain.report.prose import Facts, link
 from netgain.report.results import Results
 from netgain.report.text import environment, escape, tidy
+from netgain.results.network import MEASURED_ROWS
 from netgain.study import Study
 
 _SEAL = "<!-- Written by netgain ({}). Your own words go into the notes, which are merged in at every run. -->\n"
@@ -117,6 +118,7 @@ def _body(results: Results, study: Study, *, snippets: str | None) -> str:
         **dict(results),
         "task": results.pipeline.task,
         "about": report_config(results, study),
+        "measured_rows": MEASURED_ROWS,
         "facts": facts,
         "wording": wording,
         "notes": notes,

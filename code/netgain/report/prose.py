@@ -37,10 +37,7 @@ class Facts:
 
     @cached_property
     def places(self) -> int:
-        """The main metric's decimals, from the narrowest interval of a gap."""
-        widths = [(gap.high - gap.low) / 2 for gap in self.results.gaps.values() if gap.high > gap.low]
-        places = decimals(min(widths, default=0))
-        return places if self.results.metric in (*_IN_TARGET_UNITS, "cost") else min(max(places, 2), 4)
+        return wording.score_places(self.results.metric, self.results.evaluation)
 
     def score(self, value: float | None, *, signed: bool = False) -> str:
         return difference(value, self.places, signed=signed)
@@ -63,6 +60,8 @@ class Facts:
             return "–"
         mean = value.mean if isinstance(value, Spread) else value
         places = self._places_of(metric)
+        if metric == "mape" != self.results.metric:
+            return percent(mean)
         return number(mean, places) + (
             f" ± {difference(value.std, places, signed=False)}" if seeds and isinstance(value, Spread) else ""
         )
@@ -155,7 +154,7 @@ class Facts:
 
     @cached_property
     def commonest_confusion(self) -> tuple[str, str, int] | None:
-        """The actual class, the predicted one, and how often."""
+        """The actual class, the predicted one, and how often. Others may be as common."""
         details, classes = self.results.evaluation.classes, self.results.pipeline.task.classes
         mistakes = [
             (classes[actual], classes[predicted], rows)
@@ -192,6 +191,12 @@ class Facts:
         return max(counts) / max(min(counts), 1) if counts else 1
 
     @cached_property
+    def has_mild_weights(self) -> bool:
+        """Whether the class weights make up for only part of the imbalance."""
+        weights = self.results.network.objective.class_weights or (1,)
+        return max(weights) / min(weights) < 0.999 * self.imbalance
+
+    @cached_property
     def stopping(self) -> tuple[str, str]:
         """The final networks' best and stopping epochs."""
         curves = self.results.evaluation.curves
@@ -203,4 +208,4 @@ def link(target: Path, folder: Path) -> str:
 
 
 def _span(values: list[int]) -> str:
-    return str(values[0]) if min(values) == max(values) else f"{min(values)} to {max(values)}"
+    return f"epoch {values[0]}" if min(values) == max(values) else f"epochs {min(values)} to {max(values)}"

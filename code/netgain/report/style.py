@@ -59,7 +59,8 @@ def figure_file(path: Path, title: str, *, height: float = 4.2) -> Iterator[Figu
     """Yield an empty figure under its title, and save it when the block ends."""
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the bundled font keeps figures alike on every machine
-        figure = Figure(figsize=(WIDTH, height), dpi=130, layout="constrained")
+        figure = Figure(figsize=(WIDTH, height), dpi=130)
+        figure.set_layout_engine("constrained", w_pad=0.1)
         canvas = FigureCanvasAgg(figure)
         figure.suptitle(textwrap.fill(title, 78), x=0.01, ha="left", fontweight="bold", fontsize=11.5)
         yield figure

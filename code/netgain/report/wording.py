@@ -1,7 +1,8 @@
 """The names that figures and text share."""
 
-from netgain.report.text import number
+from netgain.report.text import decimals, number
 from netgain.results.baselines import BaselineSettings, BaselinesResult
+from netgain.results.evaluation import EvaluationResult
 from netgain.results.network import NetworkSettings
 from netgain.results.pipeline import PipelineResult
 from netgain.task import METRICS
@@ -33,6 +34,13 @@ def model_labels(baselines: BaselinesResult) -> dict[str, str]:
 
 def metric_label(pipeline: PipelineResult) -> str:
     return METRICS[pipeline.criterion.metric].label
+
+
+def score_places(metric: str, evaluation: EvaluationResult) -> int:
+    """The main metric's decimals, from the narrowest interval of a gap."""
+    widths = [(gap.high - gap.low) / 2 for gap in evaluation.gaps.values() if gap.high > gap.low]
+    places = decimals(min(widths, default=0))
+    return places if metric in ("mae", "rmse", "cost") else min(max(places, 2), 4)
 
 
 def scored_rows(draft: bool) -> str:

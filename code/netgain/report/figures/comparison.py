@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from netgain.report import style, wording
-from netgain.report.text import decimals, difference, number
+from netgain.report.text import difference, number
 from netgain.results.baselines import BaselinesResult
 from netgain.results.evaluation import EvaluationResult
 from netgain.results.pipeline import PipelineResult
@@ -14,6 +14,7 @@ def gaps(figure: Figure, pipeline: PipelineResult, baselines: BaselinesResult, e
     """The trivial model gets a panel of its own, since on its scale the gaps that matter would vanish."""
     labels, best = wording.model_labels(baselines), evaluation.decision.best_baseline
     others = [settings.name for settings in evaluation.decision.baselines if settings.name != "dummy"]
+    places = wording.score_places(pipeline.criterion.metric, evaluation)
     top, bottom = figure.subplots(2, height_ratios=[1, len(others)])
     for axes, names in ((top, ["dummy"]), (bottom, others)):
         ticks = [labels[name] + ("\n(best baseline)" if name == best else "") for name in names]
@@ -21,10 +22,9 @@ def gaps(figure: Figure, pipeline: PipelineResult, baselines: BaselinesResult, e
             gap, colour = evaluation.gaps[name], style.model_colour(name)
             axes.plot([gap.low, gap.high], [row, row], color=colour, linewidth=3)
             axes.plot(gap.mean, row, "o", color=colour, markersize=8)
-        places = [decimals((evaluation.gaps[name].high - evaluation.gaps[name].low) / 2) for name in names]
         values = [
-            "{}\n{} to {}".format(*(difference(value, shown) for value in (gap.mean, gap.low, gap.high)))
-            for gap, shown in zip((evaluation.gaps[name] for name in names), places, strict=True)
+            "{}\n{} to {}".format(*(difference(value, places) for value in (gap.mean, gap.low, gap.high)))
+            for gap in (evaluation.gaps[name] for name in names)
         ]
         right = axes.secondary_yaxis("right")
         right.set_yticks(range(len(names)), values)

@@ -42,7 +42,9 @@ def ranking(figure: Figure, pipeline: PipelineResult) -> None:
     strengths = np.array([100 * column.strength for column in columns])
     for kind, colour in (("number", style.SKY), ("category", style.PURPLE), ("date", style.RED)):
         if chosen := [row for row in rows if columns[row].kind == kind]:
-            axes.bar_label(axes.barh(chosen, strengths[chosen], color=colour, label=kind), fmt="%.1f", padding=3)
+            axes.bar_label(
+                axes.barh(chosen, strengths[chosen], color=colour, label=f"a {kind} column"), fmt="%.1f", padding=3
+            )
     axes.set(xlabel="Share of the target's variation explained (%)", xlim=(0, max(strengths.max() * 1.1, 1)))
     axes.set_ylabel("Column" if len(columns) == len(pipeline.columns) else f"The {len(columns)} strongest columns")
     style.legend(figure, axes)
