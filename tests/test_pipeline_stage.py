@@ -35,6 +35,7 @@ from cleaning import clean
 def split():
     frame = clean(pd.read_csv("{path}"))
     frame["band"] = pd.cut(frame.age, [0, 30, 50, 99], labels=["young", "middle", "old"])
+    frame["bracket"] = pd.cut(frame.income, [0, 1, 99])
     frame["floor"] = frame.floor.astype("category")
     return train_test_split(frame.drop(columns="y"), frame.y, random_state=7, stratify=frame.y)
 
@@ -49,6 +50,7 @@ def transformer():
         (make_pipeline(SimpleImputer(missing_values="?", strategy="most_frequent"), OneHotEncoder()), ["job"]),
         (OneHotEncoder(categories=[[1, 2, 10]]), ["floor"]),
         (FunctionTransformer(lambda frame: frame.band.cat.codes.to_frame()), ["band"]),
+        (FunctionTransformer(lambda frame: frame.bracket.cat.codes.to_frame()), ["bracket"]),
         (FunctionTransformer(lambda frame: ~frame), ["member"]),
         (FunctionTransformer(month), ["day"]),
         ("drop", ["id"]),
@@ -127,6 +129,11 @@ def test_the_teams_pipeline_gives_what_it_gives_in_their_hands(tmp_path, monkeyp
     features = load_features(folder, load_transformer(tmp_path, TEAM["features"]["transformer"], folder))
     np.testing.assert_allclose(features.transform(new, "plain"), fitted.transform(x_test), rtol=1e-6)
     np.testing.assert_allclose(features.transform(new[:1], "plain"), fitted.transform(x_test[:1]), rtol=1e-6)
+
+
+def test_the_table_keeps_its_name_when_a_function_splits_it(tmp_path):
+    team_repository(tmp_path)
+    assert run(tmp_path, {"path": "table.csv"}, **TEAM)[1].identity.name == "table.csv"
 
 
 def test_arrays_without_a_seed_work_and_repeat(tmp_path):

@@ -53,6 +53,8 @@ def call_split(root: Path, reference: str, target: str) -> TeamSplit:
     for name, dtype in zip(names, x_train.dtypes, strict=True):
         if isinstance(dtype, pd.CategoricalDtype) and frame[name].dtype != dtype:  # the two sides' levels differ
             frame[name] = frame[name].astype("category")
+        if isinstance(dtype, pd.CategoricalDtype) and isinstance(dtype.categories, pd.IntervalIndex):
+            frame[name] = frame[name].cat.rename_categories(str)  # beside a gap, pandas spells (0, 9] as (0.0, 9.0]
     frame[target] = pd.concat([y_train.iloc[:, 0], y_test.iloc[:, 0]], ignore_index=True)
     frame.index = _row_numbers(x_train.index.append(x_test.index))
     parts = pd.Series(["train"] * len(x_train) + ["test"] * len(x_test), index=frame.index)
