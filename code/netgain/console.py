@@ -23,6 +23,15 @@ def is_interactive() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
 
+def confirm(question: str) -> bool:
+    """No unless a person answers yes, and yes if nobody is there. `make all | tee log` asks on standard error."""
+    screen = next((stream for stream in (sys.stdout, sys.stderr) if stream.isatty()), None)
+    if screen is None or sys.stdin is None or not sys.stdin.isatty():
+        return True
+    print(f"{question} [y/N] ", end="", file=screen, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 def progress(items: Iterable[T], *, total: int, description: str) -> Iterator[T]:
     """Yield the items, behind a progress bar if this is a terminal."""
     if not sys.stdout.isatty():

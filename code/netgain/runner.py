@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from netgain import stamps
-from netgain.console import is_interactive, say
+from netgain.console import confirm, say
 from netgain.errors import UserError
 from netgain.evaluation import ledger
 from netgain.files import text_digest, write_text
@@ -24,8 +24,8 @@ from netgain.workers import Workers, use_one_thread
 def run(study: Study, last: str | None = None) -> Study:
     """Run every stage, or those up to `last`. The study that is returned says whether it became a draft."""
     use_one_thread()
-    ledger.read_ledger(study)  # a damaged one stops the run before any work is done
     with locked(study.artifacts):
+        ledger.require_whole(study)
         is_new = not study.ledger_path.exists() and not study.notes_path.exists()
         _run_stage(study, "00")
         pipeline = study.load(PipelineResult)
@@ -54,8 +54,8 @@ def _why_draft(study: Study, pipeline: PipelineResult, last: str | None) -> str 
     status = ledger.look_status(study, pipeline)
     if status == "recorded":
         return None
-    if study.other_data:
-        return "This is a draft, as --set changed the data. Put the change into config.yaml for a final report."
+    if study.other_files:
+        return "This is a draft, as --set changed what is read. Put the change into config.yaml for a final report."
     if last not in (None, FIRST_TEST_STAGE):
         return "This is a draft, as the ledger holds no look with these settings. `make all` (netgain run) takes one."
     if status == "first":
@@ -71,16 +71,10 @@ def _why_draft(study: Study, pipeline: PipelineResult, last: str | None) -> str 
 
 
 def _confirm_first_look(pipeline: PipelineResult) -> bool:
-    if not is_interactive():
-        return True
-    say(f"\nThe {pipeline.rows.test:,} test rows are meant to be used once, after everything is decided.")
-    try:
-        return input("Open them in this run? No gives a draft on validation rows. [y/N] ").strip().lower() in (
-            "y",
-            "yes",
-        )
-    except EOFError:
-        return False
+    return confirm(
+        f"\nThe {pipeline.rows.test:,} test rows are meant to be used once, after everything is decided.\n"
+        "Open them in this run? No gives a draft on validation rows."
+    )
 
 
 def _run_stage(study: Study, stage: str) -> None:

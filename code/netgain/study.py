@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from netgain.config.schema import Config
+from pydantic import ValidationError
+
+from netgain.config.schema import Config, GoalConfig
+from netgain.errors import UserError
 from netgain.files import write_text
 from netgain.record import StageResult
 from netgain.task import Task
@@ -32,7 +35,8 @@ class Study:
     config: Config
     draft: bool = False  # validation rows stand in for test rows
     reopen: str | None = None  # the user's reason for another look at the test rows
-    other_data: bool = False  # --set points at other rows than config.yaml does, so no new look may be spent on them
+    other_files: bool = False  # --set points at other files than config.yaml does, so it may spend no new look
+    written_goal: GoalConfig | None = None  # config.yaml's own, which a --set for one draft does not replace
     workers: Workers = field(default_factory=Workers)
 
     @property
@@ -74,4 +78,8 @@ class Study:
         write_text(self.folder(result.stage) / "result.json", result.model_dump_json())
 
     def load(self, kind: type[R]) -> R:
-        return kind.model_validate_json((self.folder(kind.stage) / "result.json").read_bytes())
+        path = self.folder(kind.stage) / "result.json"
+        try:
+            return kind.model_validate_json(path.read_bytes())
+        except ValidationError:
+            raise UserError(f"{path} is damaged, or from another version. `netgain run` writes it again.") from None

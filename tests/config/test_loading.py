@@ -86,6 +86,12 @@ def test_paths_and_spelled_out_defaults_decide_nothing(write):
     assert not same_decisions(written, load_config(write(MINIMAL + "  drop: [a]\n"), Config))
 
 
+def test_a_transformers_name_decides_and_its_folder_does_not(write):
+    path = write(MINIMAL + "features: {transformer: eda.py:build}\n")
+    moved, other = (load_study(path, [f"features.transformer={name}"]) for name in ("a/eda.py:build", "eda.py:other"))
+    assert (moved.draft, moved.other_files, other.draft) == (False, True, True)
+
+
 def test_a_mutated_config_loads_or_gives_a_message(tmp_path, request):
     original = (request.config.rootpath / "config.yaml").read_bytes()
     rng, outcomes = random.Random(0), set()

@@ -1,5 +1,7 @@
+import io
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -48,15 +50,47 @@ def test_set_never_spends_a_look(finished):
     assert finished.published() == before
 
 
-def test_on_a_terminal_the_first_look_asks_and_defaults_to_the_draft(finished, monkeypatch):
+def test_a_goal_that_is_set_for_one_draft_stays_out_of_the_ledger(finished):
+    before = finished.published()
+    finished.netgain("run", "01", "--set", "goal.margin=5%")
+    assert finished.published() == before
+
+
+@pytest.mark.parametrize("how", ["deleted", "older", "elsewhere"])
+def test_a_ledger_without_the_reports_look_stops_the_run(finished, how):
+    if how == "deleted":
+        (finished.root / "docs/projects/ledger.json").unlink()
+    elif how == "older":
+        edit_ledger(finished, lambda table: table["looks"].clear())
+    else:
+        finished.configure(output={"ledger": "fresh.json"})
+    before = finished.published()
+    assert "Restore the ledger" in finished.configure(seed=1).netgain("run", status=2)
+    assert finished.published() == before
+
+
+def test_a_first_look_that_is_declined_gives_a_draft(finished, monkeypatch):
     shutil.rmtree(finished.root / "docs")
-    monkeypatch.setattr(runner, "is_interactive", lambda: True)
-    monkeypatch.setattr("builtins.input", lambda _: "")
+    monkeypatch.setattr(runner, "confirm", lambda _: False)
     assert "still unopened" in finished.netgain("run", "05")
     assert finished.looks() == []
-    monkeypatch.setattr("builtins.input", lambda _: "y")
+    monkeypatch.setattr(runner, "confirm", lambda _: True)
     finished.netgain("run", "05")
     assert len(finished.looks()) == 1
+
+
+@pytest.mark.parametrize("screen", ["stdout", "stderr"])
+@pytest.mark.parametrize(("typed", "answer"), [("\n", False), ("", False), (" Yes\n", True)])
+def test_on_a_terminal_the_question_defaults_to_no(monkeypatch, screen, typed, answer):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setattr(sys, "stdin", Terminal(typed))
+    monkeypatch.setattr(sys, "stdout", io.StringIO())
+    monkeypatch.setattr(sys, screen, Terminal())
+    assert runner.confirm("Open them?") is answer
+    assert getattr(sys, screen).getvalue() == "Open them? [y/N] "
 
 
 def test_stage_06_by_name_never_takes_a_look(finished):

@@ -13,13 +13,12 @@ NOT_DECIDING: dict[str, Any] = {
     **dict.fromkeys(("format", "workers", "scheduler", "device", "analysis", "report", "output"), True),
     "data": _READING,
     "split": {"file", "function"},
-    "features": {"transformer"},
 }
 
 
 def deciding_keys(config: Config) -> dict[str, Any]:
     """Only those that the user wrote, so that a changed default is a change of code and not of the user's mind."""
-    written = config.model_dump(mode="json", exclude=NOT_DECIDING, exclude_unset=True)
+    written = _decisions(config, exclude_unset=True)
     return {key: value for key, value in written.items() if value != {}}
 
 
@@ -29,4 +28,11 @@ def same_decisions(written: dict[str, Any], config: Config) -> bool:
         earlier = Config.model_validate(written | {"data": written["data"] | {"path": "any"}})
     except (ValidationError, KeyError, TypeError):
         return False
-    return earlier.model_dump(exclude=NOT_DECIDING) == config.model_dump(exclude=NOT_DECIDING)
+    return _decisions(earlier) == _decisions(config)
+
+
+def _decisions(config: Config, *, exclude_unset: bool = False) -> dict[str, Any]:
+    keys = config.model_dump(mode="json", exclude=NOT_DECIDING, exclude_unset=exclude_unset)
+    if config.features.transformer:  # a module's digest cannot tell which of its functions is used
+        keys["features"]["transformer"] = config.features.transformer.rpartition(":")[2]
+    return keys

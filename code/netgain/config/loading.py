@@ -32,9 +32,15 @@ def load_study(config_path: Path, overrides: Sequence[str] = ()) -> Study:
         root=path.absolute().parent,
         config=config,
         draft=written is None or not same_decisions(deciding_keys(written), config),
-        other_data=written is None or (written.data, written.split) != (config.data, config.split),
+        other_files=written is None or _files(written) != _files(config),
+        written_goal=written.goal if written and written.data == config.data else None,
         workers=Workers(config.workers, config.scheduler),
     )
+
+
+def _files(config: Config) -> tuple[object, ...]:
+    """The keys that find the rows, the team's code and the ledger."""
+    return config.data, config.split, config.features.transformer, config.output.ledger
 
 
 def config_file(path: Path) -> Path:

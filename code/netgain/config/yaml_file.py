@@ -58,4 +58,4 @@ class Document:
 
 
 def dotted(location: Location) -> str:
-    return ".".join(part for part in location if isinstance(part, str))
+    return ".".join(part for part in location if isinstance(part, str) and part != "[key]")

@@ -26,11 +26,12 @@ REOPEN_HINT = 'To look again, give your reason, which the report will show: make
 
 def state_criterion(study: Study, pipeline: PipelineResult) -> None:
     """Write the criterion down, unless it is the one that was last written for this target."""
+    criterion = study.written_goal.criterion(pipeline.task) if study.written_goal else pipeline.criterion
     table = table_history(study, pipeline)
     latest = next((stated for stated in reversed(table.criteria) if stated.target == pipeline.task.target), None)
-    if latest is None or latest.criterion != pipeline.criterion:
+    if latest is None or latest.criterion != criterion:
         stated = StatedCriterion(
-            date=_today(), target=pipeline.task.target, criterion=pipeline.criterion, looks_before=len(table.looks)
+            date=_today(), target=pipeline.task.target, criterion=criterion, looks_before=len(table.looks)
         )
         _store(study, pipeline, table.model_copy(update={"criteria": (*table.criteria, stated)}))
 
@@ -134,6 +135,22 @@ def read_ledger(study: Study) -> Ledger:
             f"The ledger {path} is damaged ({where + ': ' if where else ''}{problem['msg']}). It is the only record of "
             "how the test rows were used, so it was left as it is. Repair it, or restore it from git."
         ) from None
+
+
+def require_whole(study: Study) -> None:
+    """A ledger that is damaged, deleted or older than the report would let a second look pass for the first."""
+    held = sum(len(table.looks) for table in read_ledger(study).tables)
+    for task in ("classification", "regression"):
+        folder = study.root / study.config.output.report.replace("{task}", task)
+        try:
+            is_behind = json.loads((folder / "results.json").read_bytes())["looks"] > held
+        except (FileNotFoundError, ValueError, LookupError, TypeError):
+            continue
+        if is_behind:
+            raise UserError(
+                f"The report in {folder} rests on a look at the test rows that the ledger {study.ledger_path} does not "
+                "hold. Restore the ledger from git. To start on another table, delete that report's folder too."
+            )
 
 
 def _is_same_table(table: TableHistory, pipeline: PipelineResult) -> bool:
