@@ -34,6 +34,11 @@ def test_two_maps_of_one_stage_do_not_share_results(tmp_path):
     assert (workers.map(pow, [(2, 3)], ""), workers.map(pow, [(3, 2)], "")) == ([8], [9])
 
 
+def test_a_killed_worker_gives_a_message():
+    with pytest.raises(UserError, match="killed"):
+        Workers(2).map(os._exit, [(1,)], "")
+
+
 def test_a_bad_scheduler_address_is_named():
     with pytest.raises(UserError, match="No Dask scheduler"):
         Workers(scheduler="nonsense://127.0.0.1:1").map(pow, [(2, 3)], "")
@@ -65,6 +70,13 @@ def test_a_job_whose_dask_worker_dies_runs_again(cluster, tmp_path):
         -4,
     ]
     assert (tmp_path / "died").exists()
+
+
+@pytest.mark.xdist_group("dask")
+def test_a_dask_worker_with_other_code_is_refused(cluster, monkeypatch):
+    monkeypatch.setattr("netgain.fingerprint.code_digest", os.getpid)
+    with pytest.raises(UserError, match="another version"):
+        Workers(scheduler=cluster.scheduler_address).map(pow, [(2, 3)], "")
 
 
 @pytest.mark.xdist_group("dask")

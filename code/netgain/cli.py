@@ -25,6 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+INTERRUPTED = 130  # the exit status that typer gives Ctrl-C
 DEFAULT_CONFIG = Path("config.yaml")
 ConfigPath = Annotated[Path, typer.Option("--config", help="The study's config.yaml, or its folder.")]
 Overrides = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a config key.")]
@@ -141,6 +142,12 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="netgain")
+    except SystemExit as end:
+        if end.code == INTERRUPTED:
+            say("\nnetgain: Stopped. Run again to go on: finished work is kept.", file=sys.stderr)
+        raise
+    except MemoryError:
+        _fail("Out of memory. Close other programs or lower `workers`, and run again: finished work is kept.")
     except UserError as error:
         _fail(str(error))
     except OSError as error:

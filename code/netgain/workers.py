@@ -33,7 +33,7 @@ def use_one_thread() -> None:
 
 
 def collect_garbage_rarely() -> None:
-    """Importing PyTorch and scikit-learn makes millions of lasting objects. Scanning them slows the start and the end."""
+    """Importing PyTorch and scikit-learn makes many lasting objects. Scanning them slows start and end."""
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
 
@@ -58,7 +58,7 @@ class Workers:
         waiting = [
             joblib.delayed(_run_job)(index, function, job) for index, job in enumerate(jobs) if index not in results
         ]
-        with self._backend():
+        with _cluster(self.scheduler) if self.scheduler else _processes(self.count):
             finished = joblib.Parallel(return_as="generator_unordered", batch_size=1)(waiting)
             for index, result in progress(finished, total=len(waiting), description=description):
                 results[index] = result
@@ -69,19 +69,56 @@ class Workers:
     def _resume_path(self, call: int, index: int) -> Path | None:
         return self.resume_folder and self.resume_folder / f"{call}-{index}.pickle"
 
-    @contextmanager
-    def _backend(self) -> Iterator[None]:
-        import joblib
 
-        if self.scheduler is None:
-            count = min(self.count or joblib.cpu_count(), joblib.cpu_count() * 4)
-            with joblib.parallel_config(
-                "loky", n_jobs=count, inner_max_num_threads=1, initializer=_follow_parent, initargs=(os.getpid(),)
-            ):
+@contextmanager
+def _processes(count: int | None) -> Iterator[None]:
+    from concurrent.futures import BrokenExecutor
+
+    import joblib
+
+    count = min(count or joblib.cpu_count(), joblib.cpu_count() * 4)
+    try:
+        with joblib.parallel_config(
+            "loky", n_jobs=count, inner_max_num_threads=1, initializer=_follow_parent, initargs=(os.getpid(),)
+        ):
+            yield
+    except BrokenExecutor:
+        raise UserError(
+            "A worker process was killed, most likely for want of memory. Run again with fewer, as in "
+            "`--set workers=1`: finished work is kept."
+        ) from None
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[None]:
+    from concurrent.futures import CancelledError
+
+    import joblib
+
+    with _connect(address) as client:
+        from distributed import KilledWorker
+        from distributed.comm import CommClosedError
+
+        try:
+            _require_our_code(client, address)
+            with joblib.parallel_config("dask", n_jobs=-1):
                 yield
-        else:
-            with _connect(self.scheduler), joblib.parallel_config("dask", n_jobs=-1):
-                yield
+        except (TimeoutError, CancelledError, CommClosedError, KilledWorker):
+            raise UserError(
+                f"The Dask cluster at {address} has no worker, keeps losing them, or has stopped. Check it, or remove "
+                "`scheduler`, and run again: finished work is kept."
+            ) from None
+
+
+def _require_our_code(client: Any, address: str) -> None:
+    """Other code on a worker would give other results, and nothing would show it."""
+    from netgain.fingerprint import code_digest
+
+    if any(digest != code_digest() for digest in client.run(code_digest, on_error="return").values()):
+        raise UserError(
+            f"A worker of the Dask cluster at {address} has no netgain, or another version than this one. "
+            "Install the same code there, and restart the workers."
+        )
 
 
 def _run_job(index: int, function: Callable[..., T], job: tuple[Any, ...]) -> tuple[int, T]:

@@ -51,7 +51,9 @@ def test_a_run_that_is_stopped_again_and_again_ends_with_the_same_files(finished
                 wait_until(lambda: list(finished.root.glob("artifacts/.resume/04-*/[!.]*")))
             workers = psutil.Process(run.pid).children(recursive=True)
             os.killpg(run.pid, how) if how == signal.SIGINT else run.kill()
-            assert "Traceback" not in run.stdout.read()
+            output = run.stdout.read()
+            assert "Traceback" not in output
+            assert ("Run again" in output) == (how == signal.SIGINT)
             assert run.wait() != 0
         wait_until(lambda workers=workers: all(map(is_gone, workers)))
     finished.netgain("run")
@@ -67,7 +69,7 @@ def test_a_second_run_in_the_same_study_is_refused(finished):
 @pytest.mark.parametrize(("code", "advice"), [(errno.ENOSPC, "Free some space"), (errno.EROFS, "permissions")])
 def test_a_failed_write_leaves_the_last_report_whole(finished, monkeypatch, code, advice):
     before = finished.published()
-    finished.configure(report={"title": "New"})
+    finished.configure(report={"title": "New"}, analysis={"repeats": 3})
     write = Path.write_bytes
 
     def fail_halfway(path, content):
@@ -82,6 +84,25 @@ def test_a_failed_write_leaves_the_last_report_whole(finished, monkeypatch, code
     assert finished.published() == before
     finished.netgain("run")
     assert "# New" in finished.report()
+
+
+def test_an_image_that_left_the_notes_leaves_the_figures(finished):
+    before, notes = finished.published(), finished.root / "docs/projects/notes.md"
+    words = notes.read_text()
+    shutil.copy(finished.root / "figures/fig01-gaps.png", finished.root / "shot.png")
+    shutil.copy(finished.root / "shot.png", finished.root / "figures/notes-of-ours.png")
+    notes.write_text(words + "![rank](../../shot.png)\n")
+    finished.netgain("run")
+    assert "figures/notes-shot.png" in finished.published()
+    notes.write_text(words)
+    finished.netgain("run")
+    assert set(finished.published()) == {*before, "figures/notes-of-ours.png"}
+
+
+def test_a_result_that_was_cut_short_is_named(finished):
+    (finished.root / "artifacts/05_evaluation/result.json").write_text('{"form')
+    table, out = finished.root / "table.csv", finished.root / "out.csv"
+    assert "result.json is damaged" in finished.netgain("predict", table, "--out", out, status=2)
 
 
 def test_words_typed_into_the_report_are_kept(finished):

@@ -1,12 +1,15 @@
 """Putting a report and its figures in place without losing anything that a person wrote."""
 
 import json
+from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import unquote
 
 from netgain.console import say
-from netgain.files import file_digest, write_bytes, write_text
+from netgain.files import atomic, file_digest, write_bytes, write_text
 from netgain.report.document import is_unedited, note_images, render_html, render_markdown
 from netgain.report.figures import figures_for
+from netgain.report.notes import IMAGE
 from netgain.report.results import Results
 from netgain.study import Study
 from netgain.task import METRICS_BY_KIND
@@ -26,14 +29,16 @@ def publish(results: Results, study: Study) -> None:
     texts = (render_markdown(results, study), render_html(results, study, staging), results.to_json())
 
     folder = study.report_folder(results.pipeline.task)
+    published = {study.figures_folder / name: (staging / name).read_bytes() for name in figures}
+    published |= {folder / name: text.encode() for name, text in zip(REPORT_FILES, texts, strict=True)}
     keep_edits(folder / "index.md")
-    for name in figures:
-        write_bytes(study.figures_folder / name, (staging / name).read_bytes())
-    for name, text in zip(REPORT_FILES, texts, strict=True):
-        write_text(folder / name, text)
-    _remove_stale(results, study, keep=set(figures))
-
-    published = [*(study.figures_folder / name for name in figures), *(folder / name for name in REPORT_FILES)]
+    ours = _own_figures(folder / "index.md", study.figures_folder)
+    with ExitStack() as renames:  # all or none, so that a full disk cannot leave new figures beside the old text
+        for path, content in published.items():
+            renames.enter_context(atomic(path)).write_bytes(content)
+    for name in ours - set(figures):
+        (study.figures_folder / name).unlink(missing_ok=True)
+    _remove_other_report(results, study)
     write_text(staging / "published.json", json.dumps([study.relative(path) for path in published]))
 
 
@@ -45,11 +50,16 @@ def keep_edits(page: Path) -> None:
         say(f"  {page.name} held text that netgain did not write. It is kept as {copy.name}; move it into the notes.")
 
 
-def _remove_stale(results: Results, study: Study, keep: set[str]) -> None:
-    """Only netgain's own files: another kind of task's figures, and its report, which would show the new ones."""
-    ours = {figure.file_name for kind in METRICS_BY_KIND for figure in figures_for(kind)}
-    for name in ours - keep:
-        (study.figures_folder / name).unlink(missing_ok=True)
+def _own_figures(page: Path, figures_folder: Path) -> set[str]:
+    """The numbered figures of every kind of task, and the copies of the notes' images that the last report shows."""
+    text = page.read_text(encoding="utf-8", errors="replace") if page.exists() else ""
+    shown = {Path(unquote(link)).name for _, link in IMAGE.findall(text)} if is_unedited(text) else set()
+    copies = {path.name for path in figures_folder.glob("notes-*")} & shown
+    return copies | {figure.file_name for kind in METRICS_BY_KIND for figure in figures_for(kind)}
+
+
+def _remove_other_report(results: Results, study: Study) -> None:
+    """That of another kind of task, which would show the new figures."""
     task = results.pipeline.task
     other = study.report_folder(task.model_copy(update={"kind": "regression" if task.is_classification else "binary"}))
     page = other / "index.md"
