@@ -36,6 +36,7 @@ def split():
     frame = clean(pd.read_csv("{path}"))
     frame["band"] = pd.cut(frame.age, [0, 30, 50, 99], labels=["young", "middle", "old"])
     frame["bracket"] = pd.cut(frame.income, [0, 1, 99])
+    frame["wait"] = pd.to_timedelta(frame.age, "h")
     frame["floor"] = frame.floor.astype("category")
     return train_test_split(frame.drop(columns="y"), frame.y, random_state=7, stratify=frame.y)
 
@@ -51,6 +52,8 @@ def transformer():
         (OneHotEncoder(categories=[[1, 2, 10]]), ["floor"]),
         (FunctionTransformer(lambda frame: frame.band.cat.codes.to_frame()), ["band"]),
         (FunctionTransformer(lambda frame: frame.bracket.cat.codes.to_frame()), ["bracket"]),
+        (FunctionTransformer(lambda frame: frame.floor.cat.codes.to_frame()), ["floor"]),
+        (FunctionTransformer(lambda frame: frame.wait.dt.seconds.to_frame()), ["wait"]),
         (FunctionTransformer(lambda frame: ~frame), ["member"]),
         (FunctionTransformer(month), ["day"]),
         ("drop", ["id"]),
@@ -123,7 +126,7 @@ def test_the_teams_pipeline_gives_what_it_gives_in_their_hands(tmp_path, monkeyp
     np.testing.assert_allclose(load_encoded(folder, "plain").x_validation, expected, rtol=1e-6)
 
     # A new file, as `predict` reads it: text, and without the column that was left out.
-    x_test.drop(columns="id").to_csv(tmp_path / "new.csv", index=False)
+    x_test.drop(columns="id").assign(wait=x_test.age).to_csv(tmp_path / "new.csv", index=False)
     schema = Schema.model_validate_json((folder / "schema.json").read_text())
     new, _ = schema.parse(read_table("new.csv", study.config.data, root=tmp_path).cells)
     features = load_features(folder, load_transformer(tmp_path, TEAM["features"]["transformer"], folder))

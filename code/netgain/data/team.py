@@ -34,7 +34,8 @@ class TeamColumn(Record):
     stand_in: Value  # fills a column that was left out, which the transformer may expect all the same
     spellings: dict[str, Value] = {}  # their value for a level, where it differs
     missing: Value = None  # their marker for a missing level, such as "?"
-    ordered_levels: tuple[Value, ...] = ()
+    categories: tuple[Value, ...] = ()  # of a pandas category, so that its codes do not depend on the rows at hand
+    ordered: bool = False
 
     def restore(self, frame: pd.DataFrame) -> pd.Series:
         if self.name not in frame:
@@ -45,8 +46,10 @@ class TeamColumn(Record):
             values = pd.Series(np.array(own, dtype=object)[levels.codes], index=frame.index, dtype=object)
         else:
             values = frame[self.name]
-        if self.ordered_levels:
-            return values.where(values.isin(self.ordered_levels)).astype(pd.CategoricalDtype(self.ordered_levels, True))
+        if self.categories:
+            return values.where(values.isin(self.categories)).astype(pd.CategoricalDtype(self.categories, self.ordered))
+        if self.dtype.startswith("timedelta") and self.name in frame:  # a duration is read as its hours
+            values = pd.to_timedelta(values, unit="h").dt.round("us")
         if self.dtype.startswith(("int", "uint", "bool")):  # these cannot hold every value that a new row may bring
             with suppress(ValueError, TypeError):
                 converted = values.astype(self.dtype)
@@ -168,8 +171,8 @@ def _describe(name: str, label: str | int, own: pd.Series, train: pd.DataFrame) 
         found = {level: _plain(value) for level, value in zip(commonest["level"], commonest["own"], strict=True)}
         details["spellings"] = {level: value for level, value in found.items() if pd.notna(level) and value != level}
         details["missing"] = next((value for level, value in found.items() if pd.isna(level)), None)
-    if isinstance(own.dtype, pd.CategoricalDtype) and own.cat.ordered:
-        details["ordered_levels"] = tuple(map(_plain, own.cat.categories))
+    if isinstance(own.dtype, pd.CategoricalDtype):
+        details |= {"categories": tuple(map(_plain, own.cat.categories)), "ordered": own.cat.ordered}
     stand_in = next(map(_plain, own.dropna().iloc[:1]), None)
     return TeamColumn(name=name, label=label, dtype=str(own.dtype), stand_in=stand_in, **details)
 

@@ -27,10 +27,10 @@ class TeamSplit:
         """A declared category stays one. So does text that their transformer may want to take apart itself."""
         types: dict[str, ColumnType] = {}
         for name, dtype in self.frame.dtypes.iloc[:-1].items():
-            is_text = dtype.kind not in "iufM" or isinstance(dtype, pd.DatetimeTZDtype)
+            is_text = dtype.kind not in "iufmM" or isinstance(dtype, pd.DatetimeTZDtype)
             if isinstance(dtype, pd.CategoricalDtype) or (for_transformer and is_text):
                 types[str(name)] = "category"
-            elif dtype.kind in "iuf":
+            elif dtype.kind in "iufm":
                 types[str(name)] = "number"
         return types
 
