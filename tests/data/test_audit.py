@@ -5,7 +5,7 @@ from sklearn.linear_model import LinearRegression
 
 from netgain.config.data import DataConfig
 from netgain.data.audit import useless_columns
-from netgain.data.audit.columns import repeated_entities, sentinel_values, thousands_as_decimals
+from netgain.data.audit.columns import capped_target, repeated_entities, sentinel_values, thousands_as_decimals
 from netgain.data.audit.disguise import find_disguises, strong_columns
 from netgain.data.audit.rows import copies_across_split, small_test, time_order
 from netgain.data.audit.screening import DisguisedTarget, screen_columns
@@ -106,6 +106,12 @@ def test_a_disguise_stops_the_run_until_it_is_kept(rng):
         screen_columns(frame, y, DataConfig(target="y", drop=("z",)))
     kept, (finding,) = screen_columns(frame, y, DataConfig(target="y", keep=("a", "b")))
     assert (kept, finding.limits_result) == (["a", "b", "c"], True)
+
+
+def test_a_target_that_was_cut_off_is_noticed(rng):
+    y = rng.uniform(0, 1000, N).round()
+    assert not capped_target(y, "y")
+    assert f"exactly 900, its highest value, in {(y >= 900).sum()} " in capped_target(y.clip(max=900), "y")[0].message
 
 
 def test_thousands_that_became_decimals_are_noticed(rng):

@@ -85,6 +85,12 @@ def _levels(values: np.ndarray, present: np.ndarray, distinct: np.ndarray, *, or
     return levels
 
 
+def rows_at_ceiling(y: np.ndarray) -> int:
+    """The rows at the highest value if they are far more than at the values just below it, and else 0."""
+    counts = np.unique(y, return_counts=True)[1]
+    return int(counts[-1]) if counts[-1] >= max(5, 0.01 * len(y), 3 * counts[-6:-1].max(initial=0)) else 0
+
+
 def summarize_target(y: np.ndarray) -> NumericTarget:
     low, high = float(y.min()), float(y.max())
     one_bar_each = high - low <= HISTOGRAM_BINS and not (y % 1).any()

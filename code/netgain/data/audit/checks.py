@@ -3,7 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from netgain.data.audit.columns import repeated_entities, sentinel_values, thousands_as_decimals, useless_by_kind
+from netgain.data.audit.columns import (
+    capped_target,
+    repeated_entities,
+    sentinel_values,
+    thousands_as_decimals,
+    useless_by_kind,
+)
 from netgain.data.audit.rows import absent_classes, copies_across_split, time_order
 from netgain.data.columns import Schema, infer_schema
 from netgain.data.parts import Part
@@ -23,7 +29,8 @@ def check_values(train: Part, split: Split) -> list[Finding]:
     target = split.target.task.target
     if (y := split.uncut_target).dtype.kind == "f":
         numbers[target] = y
-    return [*sentinel_values(numbers, target), *thousands_as_decimals(numbers)]
+    capped = [] if split.target.task.is_classification else capped_target(y, target)
+    return [*sentinel_values(numbers, target), *thousands_as_decimals(numbers), *capped]
 
 
 def check_split(rows: StudyRows, split: Split, train: Part, test: Part, *, seed: int) -> list[Finding]:

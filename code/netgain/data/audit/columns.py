@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pandas as pd
 
-from netgain.data.eda import as_numbers, column_kind
-from netgain.phrases import counted, listed, yaml_text
+from netgain.data.eda import as_numbers, column_kind, rows_at_ceiling
+from netgain.phrases import counted, listed, share, yaml_text
 from netgain.results.pipeline import Finding
 
 MIN_ROWS = 20  # fewer values than this can all differ by chance
@@ -110,6 +110,18 @@ def _sentinel(values: np.ndarray) -> float | None:
         if gap > np.ptp(others) / 2 or (code < 0 <= others.min()):
             return float(code)
     return None
+
+
+def capped_target(y: np.ndarray, target: str) -> list[Finding]:
+    """A code such as 999 is left to `sentinel_values`."""
+    rows = rows_at_ceiling(y)
+    if not rows or len(np.unique(y)) < MIN_ROWS or _sentinel(y) == y.max():
+        return []
+    message = (
+        f"The target {target} is exactly {y.max():,.10g}, its highest value, in {rows:,} training rows "
+        f"({share(rows, len(y))}). If larger values were cut off there, no model can learn them."
+    )
+    return [Finding(kind="capped_target", columns=(target,), message=message, limits_result=True)]
 
 
 def thousands_as_decimals(numbers: Mapping[str, np.ndarray]) -> list[Finding]:

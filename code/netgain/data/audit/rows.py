@@ -68,7 +68,8 @@ def time_order(
         if test[name].between(train[name].min(), train[name].max()).mean() < 0.75:
             continue
         if _is_sorted(times[present], tolerance=0.1 if name in dates else 0):
-            evidence = f"The file lists its rows in order of {name}"
+            order = "in order" if _is_sorted(times[present], tolerance=0) else "largely in order"
+            evidence = f"The file lists its rows {order} of {name}"
         elif name in dates and _neighbours_agree(times[present], y[present], task, rng):
             evidence = f"Rows that are close in {name} have similar targets"
         else:
