@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from netgain.data.eda import column_kind
+from netgain.data.eda import column_kind, rows_at_ceiling
 from netgain.data.parts import Part
 from netgain.evaluation.intervals import clipped, mean_interval, standard_deviation
 from netgain.evaluation.metrics import row_errors
@@ -59,9 +59,8 @@ class Errors:
     @cached_property
     def capped(self) -> np.ndarray:
         """Rows at a ceiling: the highest training target, if far more rows sit on it than on the values below."""
-        values, counts = np.unique(self.train.target, return_counts=True)
-        is_ceiling = counts[-1] >= max(5, 0.01 * len(self.train), 3 * counts[-6:-1].max(initial=0))
-        return (self.evaluated.rows.target == values[-1]) & (is_ceiling and not self.task.is_classification)
+        is_capped = not self.task.is_classification and rows_at_ceiling(self.train.target) > 0
+        return (self.evaluated.rows.target == self.train.target.max()) & is_capped
 
     @property
     def minimum_rows(self) -> int:

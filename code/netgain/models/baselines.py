@@ -47,7 +47,7 @@ def _linear_objectives(task: Task, metric: str) -> Sequence[Options]:
 FAMILIES: dict[str, Family] = {
     "dummy": Family(_dummy_label, Dummy, lambda task: [{}], objectives=_dummy_objectives),
     "linear": Family(
-        lambda task: "logistic regression" if task.is_classification else "ridge regression",
+        lambda task: "logistic regression" if task.is_classification else "linear regression",
         Linear,
         lambda task: [{"penalty": penalty} for penalty in (1.0, 10.0, 0.03, 100.0, 1000.0)],
         objectives=_linear_objectives,

@@ -177,6 +177,10 @@ class Facts:
         return [max(moved, key=lambda pair: abs(pair[0] - pair[1].eda_rank)) for moved in (risen, fallen) if moved]
 
     @cached_property
+    def same_ranks(self) -> int:
+        return sum(item.eda_rank == rank for rank, item in enumerate(self.results.analysis.importance, start=1))
+
+    @cached_property
     def best_by_encoding(self) -> dict[str, float]:
         best: dict[str, float] = {}
         for trial in self.results.tuning.trials:

@@ -14,7 +14,7 @@ def subgroups(figure: Figure, pipeline: PipelineResult, analysis: AnalysisResult
     groups = analysis.subgroups[:MOST_SUBGROUPS]
     scale, error = (100, "Error rate (%)") if pipeline.task.is_classification else (1, "MAE")
     axes = figure.subplots()
-    labels = [f"{style.short(group.column, 20)}: {style.short(group.label, 22)} ({group.rows:,})" for group in groups]
+    labels = [f"{style.short(group.column, 18)}: {style.short(group.label, 36)} ({group.rows:,})" for group in groups]
     rows = style.name_rows(figure, axes, labels or ["none is large enough"])
     for row, group in zip(rows, groups, strict=False):
         axes.plot([scale * group.error.low, scale * group.error.high], [row, row], color=style.BLUE)

@@ -20,7 +20,7 @@ def _draw(figure: Figure, pipeline: PipelineResult, evaluation: EvaluationResult
     assert evaluation.regression
     sample, means = evaluation.regression.sample, evaluation.regression.calibration
     x, ends = np.array(sample.x), np.array([min(sample.x), max(sample.x)])
-    rows = f"{len(x):,} {wording.scored_rows(evaluation.draft)} rows"
+    rows = f"a {wording.scored_rows(evaluation.draft)} row"
     axes = figure.subplots()
     size, opacity = (10, 0.4) if len(x) > 200 else (30, 0.8)
     axes.scatter(x, sample.y - x * as_residuals, s=size, color=style.BLUE, alpha=opacity, linewidths=0, label=rows)

@@ -55,4 +55,7 @@ def search(figure: Figure, pipeline: PipelineResult, baselines: BaselinesResult,
             axes.margins(x=0.15)
     row[0].set_xticks(range(len(encodings)), encodings, rotation=30 if len(encodings) > 3 else 0)
     row[0].set(ylabel=f"Validation {wording.metric_label(pipeline)}", xlim=(-0.5, len(encodings) - 0.5))
+    if scores.min() > 0 and scores.max() > 2 * scores.min():  # or one bad configuration would flatten the rest
+        row[0].set_yscale("log")
+        row[0].yaxis.set(major_locator=MaxNLocator(7), major_formatter="{x:,.6g}", minor_formatter=NullFormatter())
     style.legend(figure, row[0])
