@@ -46,14 +46,14 @@ def checklist(results: Results, study: Study) -> list[Item]:
          "see step 2 of the report, and check the `network` section"),
         ("3", "training converged, with early stopping", results.training.curves.converged,
          "the loss was still falling; raise training.epochs"),
-        ("4", f"{len(compared)} regularizers are compared with none", len(compared) >= LEAST_REGULARIZERS,
+        ("4", f"regularizers compared with none: {len(compared)}", len(compared) >= LEAST_REGULARIZERS,
          f"{LEAST_REGULARIZERS} must train without diverging"),
-        ("4", f"{len(trained)} configurations were searched", len(trained) >= LEAST_CONFIGURATIONS,
+        ("4", f"configurations searched: {len(trained)}", len(trained) >= LEAST_CONFIGURATIONS,
          f"the rubric asks for {LEAST_CONFIGURATIONS}; raise search.configurations"),
         ("5", "the test rows were used once", not results.draft and results.looks == 1,
          "this is a draft; `make all` (netgain run) writes the final report" if results.draft
          else f"they were used {results.looks} times, which the report discloses and the rubric marks down"),
-        ("5", f"{len(results.evaluation.seed_scores)} seeds were trained",
+        ("5", f"final seeds: {len(results.evaluation.seed_scores)}",
          len(results.evaluation.seed_scores) >= LEAST_SEEDS,
          f"the rubric asks for {LEAST_SEEDS}; raise evaluation.seeds"),
         ("6", "subgroups and permutation importance are reported", bool(analysis.patterns and analysis.importance),
@@ -73,5 +73,5 @@ def print_checklist(results: Results, study: Study) -> None:
     items = checklist(results, study)
     say(f"  Rubric: {sum(item.is_met for item in items)} of {len(items)} checks are met.")
     for item in items:
-        remedy = "" if item.is_met else f": {item.remedy}"
+        remedy = "" if item.is_met else f" ({item.remedy})"
         say(f"    [{'x' if item.is_met else ' '}] {item.step:<3} {item.requirement}{remedy}")
