@@ -72,6 +72,18 @@ def test_a_job_whose_dask_worker_dies_runs_again(cluster, tmp_path):
     assert (tmp_path / "died").exists()
 
 
+def test_a_cluster_of_one_thread_gets_the_jobs_and_a_job_that_it_gives_up_ends_the_run():
+    import dask
+    from distributed import LocalCluster
+
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with dask.config.set({"distributed.scheduler.allowed-failures": 0}), LocalCluster(n_workers=1, **options) as local:
+        workers = Workers(scheduler=local.scheduler_address)
+        assert workers.map(os.getpid, [()], "") != [os.getpid()]
+        with pytest.raises(UserError, match="keeps losing them"):
+            workers.map(os._exit, [(1,)], "")
+
+
 @pytest.mark.xdist_group("dask")
 def test_a_dask_worker_with_other_code_is_refused(cluster, monkeypatch):
     monkeypatch.setattr("netgain.fingerprint.code_digest", os.getpid)

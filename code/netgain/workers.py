@@ -96,18 +96,44 @@ def _cluster(address: str) -> Iterator[None]:
     import joblib
 
     with _connect(address) as client:
+        import dask
         from distributed import KilledWorker
         from distributed.comm import CommClosedError
 
         try:
+            client.wait_for_workers(1, timeout=10)
             _require_our_code(client, address)
-            with joblib.parallel_config("dask", n_jobs=-1):
+            large_jobs = {"distributed.admin.large-graph-warning-threshold": "1TB"}  # each carries its own arrays
+            with dask.config.set(large_jobs), joblib.parallel_config(_dask_backend(client), n_jobs=-1):
                 yield
         except (TimeoutError, CancelledError, CommClosedError, KilledWorker):
             raise UserError(
                 f"The Dask cluster at {address} has no worker, keeps losing them, or has stopped. Check it, or remove "
                 "`scheduler`, and run again: finished work is kept."
             ) from None
+
+
+def _dask_backend(client: Any) -> Any:
+    """joblib's own waits forever for a job that Dask gave up, and runs the jobs here if the cluster has one thread."""
+    from joblib import ParallelBackendBase
+
+    executor, threads = client.get_executor(pure=False), sum(client.nthreads().values())
+
+    class Backend(ParallelBackendBase):
+        supports_retrieve_callback = True
+
+        def effective_n_jobs(self, n_jobs: int) -> int:
+            return max(2, threads)
+
+        def submit(self, func: Callable[[], Any], callback: Any = None) -> Any:
+            future = executor.submit(func)
+            future.add_done_callback(callback)
+            return future
+
+        def retrieve_result_callback(self, out: Any) -> Any:
+            return out.result()
+
+    return Backend()
 
 
 def _require_our_code(client: Any, address: str) -> None:
