@@ -12,6 +12,7 @@ import typer
 
 from netgain.console import say
 from netgain.errors import UserError
+from netgain.files import PARTIAL
 from netgain.workers import collect_garbage_rarely, use_one_thread
 
 if TYPE_CHECKING:
@@ -151,7 +152,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except UserError as error:
         _fail(str(error))
     except OSError as error:
-        where = f" {error.filename}" if error.filename else " a file"
+        where = f" {str(error.filename).replace(PARTIAL, '')}" if error.filename else " a file"
         fix = "Free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Check the path and its permissions"
         _fail(f"Cannot use{where}: {error.strerror or error}. {fix}, and run again: finished work is kept.")
     sys.exit(0)

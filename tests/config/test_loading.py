@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import pytest
 
@@ -90,6 +91,16 @@ def test_a_transformers_name_decides_and_its_folder_does_not(write):
     path = write(MINIMAL + "features: {transformer: eda.py:build}\n")
     moved, other = (load_study(path, [f"features.transformer={name}"]) for name in ("a/eda.py:build", "eda.py:other"))
     assert (moved.draft, moved.other_files, other.draft) == (False, True, True)
+
+
+def test_a_study_may_be_named_from_the_home_folder(write, monkeypatch):
+    monkeypatch.setenv("HOME", str(write(MINIMAL).parent))
+    assert load_study(Path("~/config.yaml")).config.data.target == "y"
+
+
+def test_a_character_that_no_path_can_hold_is_refused(write):
+    with pytest.raises(UserError, match="line 4: a backslash"):
+        load_study(write(MINIMAL + 'output: {figures: "out\\0"}'))
 
 
 def test_a_mutated_config_loads_or_gives_a_message(tmp_path, request):

@@ -44,7 +44,8 @@ def _files(config: Config) -> tuple[object, ...]:
 
 
 def config_file(path: Path) -> Path:
-    """A study's folder stands for the `config.yaml` in it."""
+    """A study's folder stands for the `config.yaml` in it. zsh leaves the `~` of `make CONFIG=~/study` to us."""
+    path = path.expanduser() if path.parts[:1] == ("~",) else path
     return path / "config.yaml" if path.is_dir() else path
 
 

@@ -1,5 +1,6 @@
 """YAML as nested dictionaries, lists and text, with the line that each key stands on."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +10,7 @@ from netgain.errors import UserError
 
 MAX_VALUES = 100_000  # aliases can make a small file expand without end
 MAX_DEPTH = 20
+UNUSABLE = re.compile(r"[\0\ud800-\udfff]")
 NOTHING = ("", "~", "null")
 
 Location = tuple[str | int, ...]
@@ -39,6 +41,11 @@ class Document:
         if isinstance(node, yaml.SequenceNode):
             return [self._convert(item, (*location, index)) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.ScalarNode):
+            if UNUSABLE.search(node.value):
+                raise UserError(
+                    f"{self.name}, line {node.start_mark.line + 1}: a backslash between double quotes gives a "
+                    "character that cannot be used. Write / in paths, or use single quotes."
+                )
             return node.value
         mapping = {}
         for key, value in node.value:

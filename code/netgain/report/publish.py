@@ -32,7 +32,7 @@ def publish(results: Results, study: Study) -> None:
     published = {study.figures_folder / name: (staging / name).read_bytes() for name in figures}
     published |= {folder / name: text.encode() for name, text in zip(REPORT_FILES, texts, strict=True)}
     keep_edits(folder / "index.md")
-    ours = _own_figures(folder / "index.md", study.figures_folder)
+    ours = _own_figures(folder / "index.md")
     with ExitStack() as renames:  # all or none, so that a full disk cannot leave new figures beside the old text
         for path, content in published.items():
             renames.enter_context(atomic(path)).write_bytes(content)
@@ -50,12 +50,11 @@ def keep_edits(page: Path) -> None:
         say(f"  {page.name} held text that netgain did not write. It is kept as {copy.name}; move it into the notes.")
 
 
-def _own_figures(page: Path, figures_folder: Path) -> set[str]:
-    """The numbered figures of every kind of task, and the copies of the notes' images that the last report shows."""
+def _own_figures(page: Path) -> set[str]:
+    """The figures of every kind of task, and all that the last report shows: older numbers, and the notes' images."""
     text = page.read_text(encoding="utf-8", errors="replace") if page.exists() else ""
     shown = {Path(unquote(link)).name for _, link in IMAGE.findall(text)} if is_unedited(text) else set()
-    copies = {path.name for path in figures_folder.glob("notes-*")} & shown
-    return copies | {figure.file_name for kind in METRICS_BY_KIND for figure in figures_for(kind)}
+    return shown | {figure.file_name for kind in METRICS_BY_KIND for figure in figures_for(kind)}
 
 
 def _remove_other_report(results: Results, study: Study) -> None:
