@@ -16,6 +16,7 @@ LAYERS = [
         "console",
         "task",
         "workers",
+        "cluster",
         "lock",
         "config",
         "results",

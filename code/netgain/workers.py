@@ -49,6 +49,8 @@ class Workers:
         """Return `[function(*job) for job in jobs]`. Jobs start in order, so put the longest first."""
         import joblib
 
+        from netgain.cluster import on_cluster
+
         call = next(self._calls)
         results: dict[int, T] = {}
         for index in range(len(jobs)):
@@ -58,7 +60,7 @@ class Workers:
         waiting = [
             joblib.delayed(_run_job)(index, function, job) for index, job in enumerate(jobs) if index not in results
         ]
-        with _cluster(self.scheduler) if self.scheduler else _processes(self.count):
+        with on_cluster(self.scheduler) if self.scheduler else _processes(self.count):
             finished = joblib.Parallel(return_as="generator_unordered", batch_size=1)(waiting)
             for index, result in progress(finished, total=len(waiting), description=description):
                 results[index] = result
@@ -87,64 +89,6 @@ def _processes(count: int | None) -> Iterator[None]:
             "A worker process was killed, most likely for want of memory. Run again with fewer, as in "
             "`--set workers=1`: finished work is kept."
         ) from None
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[None]:
-    from concurrent.futures import CancelledError
-
-    import joblib
-
-    with _connect(address) as client:
-        import dask
-        from distributed import KilledWorker
-        from distributed.comm import CommClosedError
-
-        try:
-            client.wait_for_workers(1, timeout=10)
-            _require_our_code(client, address)
-            large_jobs = {"distributed.admin.large-graph-warning-threshold": "1TB"}  # each carries its own arrays
-            with dask.config.set(large_jobs), joblib.parallel_config(_dask_backend(client), n_jobs=-1):
-                yield
-        except (TimeoutError, CancelledError, CommClosedError, KilledWorker):
-            raise UserError(
-                f"The Dask cluster at {address} has no worker, keeps losing them, or has stopped. Check it, or remove "
-                "`scheduler`, and run again: finished work is kept."
-            ) from None
-
-
-def _dask_backend(client: Any) -> Any:
-    """joblib's own waits forever for a job that Dask gave up, and runs the jobs here if the cluster has one thread."""
-    from joblib import ParallelBackendBase
-
-    executor, threads = client.get_executor(pure=False), sum(client.nthreads().values())
-
-    class Backend(ParallelBackendBase):
-        supports_retrieve_callback = True
-
-        def effective_n_jobs(self, n_jobs: int) -> int:
-            return max(2, threads)
-
-        def submit(self, func: Callable[[], Any], callback: Any = None) -> Any:
-            future = executor.submit(func)
-            future.add_done_callback(callback)
-            return future
-
-        def retrieve_result_callback(self, out: Any) -> Any:
-            return out.result()
-
-    return Backend()
-
-
-def _require_our_code(client: Any, address: str) -> None:
-    """Other code on a worker would give other results, and nothing would show it."""
-    from netgain.fingerprint import code_digest
-
-    if any(digest != code_digest() for digest in client.run(code_digest, on_error="return").values()):
-        raise UserError(
-            f"A worker of the Dask cluster at {address} has no netgain, or another version than this one. "
-            "Install the same code there, and restart the workers."
-        )
 
 
 def _run_job(index: int, function: Callable[..., T], job: tuple[Any, ...]) -> tuple[int, T]:
@@ -176,16 +120,3 @@ def _follow_parent(parent: int) -> None:
 
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()
-
-
-def _connect(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise UserError("The `scheduler` key needs Dask. Install it with: pip install 'dask[distributed]'") from None
-    try:
-        return Client(address, timeout=10)
-    except (OSError, ValueError) as error:
-        raise UserError(
-            f"No Dask scheduler answers at {address} ({error}). Start one, or remove `scheduler`."
-        ) from None
