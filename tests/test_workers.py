@@ -86,7 +86,7 @@ def test_a_cluster_of_one_thread_gets_the_jobs_and_a_job_that_it_gives_up_ends_t
 
 @pytest.mark.xdist_group("dask")
 def test_a_dask_worker_with_other_code_is_refused(cluster, monkeypatch):
-    monkeypatch.setattr("netgain.fingerprint.code_digest", os.getpid)
+    monkeypatch.setattr("netgain.cluster.code_digest", os.getpid)
     with pytest.raises(UserError, match="another version"):
         Workers(scheduler=cluster.scheduler_address).map(pow, [(2, 3)], "")
 
