@@ -127,4 +127,4 @@ def show(result: PipelineResult) -> None:
     for finding in result.findings:
         say(f"  Note: {finding.message}")
     metric = METRICS[criterion.metric].label
-    say(f"  Success: the network's {metric} beats the best baseline's by at least {margin_text(criterion)}.")
+    say(f"  Criterion: the network's {metric} must beat the best baseline's by at least {margin_text(criterion)}.")
