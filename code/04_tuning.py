@@ -12,8 +12,8 @@ if __name__ == "__main__":
 import numpy as np
 
 from netgain.console import say, say_table
-from netgain.data.features import load_encoded
-from netgain.evaluation.search import Search, sample_training_rows
+from netgain.data.features import load_encoded, sample_training_rows
+from netgain.evaluation.search import Search
 from netgain.evaluation.search_space import Space, changed, edges
 from netgain.evaluation.threshold import choose_threshold
 from netgain.models.defaults import scaled_up, shortened

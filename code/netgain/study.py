@@ -63,7 +63,13 @@ class Study:
     def report_folder(self, task: Task) -> Path:
         if self.draft:
             return self.artifacts / "draft"
-        return self.root / self.config.output.report.replace("{task}", task.name)
+        return self.final_report_folders[task.name]
+
+    @property
+    def final_report_folders(self) -> dict[str, Path]:
+        """By the task's name, as a report of either kind may be there."""
+        pattern = self.config.output.report
+        return {name: self.root / pattern.replace("{task}", name) for name in ("classification", "regression")}
 
     def folder(self, stage: str) -> Path:
         """A stage's artifacts. A draft keeps its own from stage 05 on, so it never disturbs the final ones."""

@@ -5,9 +5,9 @@ import pytest
 from sklearn.metrics import mean_absolute_error
 
 from netgain.config.schema import Config
-from netgain.data.features import Encoded
+from netgain.data.features import Encoded, sample_training_rows
 from netgain.errors import UserError
-from netgain.evaluation.search import Search, sample_training_rows
+from netgain.evaluation.search import Search
 from netgain.evaluation.search_space import Space, changed, edges, value_of
 from netgain.models.defaults import scaled_up, starting_settings
 from netgain.results.network import Objective

@@ -57,8 +57,8 @@ def verify(study: Study) -> bool:
 
 
 def final_results_path(study: Study) -> Path | None:
-    folders = (study.config.output.report.replace("{task}", task) for task in ("classification", "regression"))
-    return next((path for folder in folders if (path := study.root / folder / "results.json").exists()), None)
+    paths = (folder / "results.json" for folder in study.final_report_folders.values())
+    return next((path for path in paths if path.exists()), None)
 
 
 def _conclude(checks: list[Check]) -> bool:

@@ -1,6 +1,6 @@
 """From source columns to the matrices that models learn from. Everything is fitted on the training rows alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -239,6 +239,15 @@ def _folds(train: Part, seed: int) -> np.ndarray:
     """(rows,) each row's fold. The rows of a group share one, as new rows come from new groups."""
     units = np.arange(len(train)) if train.groups is None else np.unique(train.groups, return_inverse=True)[1]
     return np.random.default_rng(seed).permutation(units.max() + 1)[units] % FOLDS
+
+
+def sample_training_rows(data: Mapping[str, Encoded], rows: int, rng: np.random.Generator) -> dict[str, Encoded]:
+    """The same random rows of every encoding. The validation rows stay whole, so that all scores compare."""
+    total = len(next(iter(data.values())).y_train)
+    if total <= rows:
+        return dict(data)
+    kept = np.sort(rng.choice(total, rows, replace=False))
+    return {name: replace(d, x_train=d.x_train[kept], y_train=d.y_train[kept]) for name, d in data.items()}
 
 
 def save_features(features: Features, train: Part, validation: Part, folder: Path) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from netgain.config.evaluation import CostsConfig
-from netgain.data.features import Encoded
+from netgain.data.features import Encoded, sample_training_rows
 from netgain.evaluation.threshold import validation_score
 from netgain.models.baselines import BALANCED_METRICS, FAMILIES, FittedBaseline, fit_baseline, rebalance
 from netgain.models.target_scale import suits_log
@@ -76,7 +76,7 @@ class BaselineSearch:
 
     def __post_init__(self) -> None:
         self.plain = next(iter(self.data))
-        self._sample = {encoding: _sample(data, self.seed) for encoding, data in self.data.items()}
+        self._sample = sample_training_rows(self.data, SEARCH_ROWS, np.random.default_rng(self.seed))
         self.rows = len(self._sample[self.plain].y_train)
 
     def try_objectives(self) -> None:
@@ -146,10 +146,3 @@ class BaselineSearch:
 
 def _unbalanced(settings: BaselineSettings) -> BaselineSettings:
     return settings.model_copy(update={"balance": 0.0})
-
-
-def _sample(data: Encoded, seed: int) -> Encoded:
-    if len(data.y_train) <= SEARCH_ROWS:
-        return data
-    rows = np.sort(np.random.default_rng(seed).choice(len(data.y_train), SEARCH_ROWS, replace=False))
-    return replace(data, x_train=data.x_train[rows], y_train=data.y_train[rows])

@@ -140,8 +140,7 @@ def read_ledger(study: Study) -> Ledger:
 def require_whole(study: Study) -> None:
     """A ledger that is damaged, deleted or older than the report would let a second look pass for the first."""
     held = sum(len(table.looks) for table in read_ledger(study).tables)
-    for task in ("classification", "regression"):
-        folder = study.root / study.config.output.report.replace("{task}", task)
+    for folder in study.final_report_folders.values():
         try:
             is_behind = json.loads((folder / "results.json").read_bytes())["looks"] > held
         except (FileNotFoundError, ValueError, LookupError, TypeError):

@@ -137,12 +137,3 @@ def _untried(space: Space, trials: Sequence[Trial], axes: Sequence[str]) -> list
     tried = {trial.settings for trial in trials}
     rounds = ([each for each in space.neighbours(trial.settings, axes) if each not in tried] for trial in trials)
     return next(filter(None, rounds), [])
-
-
-def sample_training_rows(data: Mapping[str, Encoded], rows: int, rng: np.random.Generator) -> dict[str, Encoded]:
-    """The same random rows of every encoding. The validation rows stay whole, so that all scores compare."""
-    total = len(next(iter(data.values())).y_train)
-    if total <= rows:
-        return dict(data)
-    kept = np.sort(rng.choice(total, rows, replace=False))
-    return {name: replace(d, x_train=d.x_train[kept], y_train=d.y_train[kept]) for name, d in data.items()}
