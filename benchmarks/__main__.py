@@ -4,7 +4,7 @@ import argparse
 import importlib
 import sys
 
-from benchmarks.options import Options
+from benchmarks.options import NEURAL_PEERS, Options
 from benchmarks.tables import TABLES
 from netgain.console import say
 from netgain.errors import UserError
@@ -31,6 +31,9 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="all of them if none is named")
     parser.add_argument("--slow", action="store_true", help="also run mljar-supervised, RealMLP and TabM")
     parser.add_argument("--peers-python", default=sys.executable, help="a Python that has the slow peers installed")
+    parser.add_argument(
+        "--neural-peers", nargs="+", choices=NEURAL_PEERS, default=NEURAL_PEERS, help="for adult --slow"
+    )
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES), help="for accuracy")
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3], help="split seeds, for adult and accuracy")
     parser.add_argument("--repeats", type=int, default=3, help="timings are the median of this many")

@@ -1,10 +1,16 @@
-"""On Adult, is the chosen network better than its best peers, and fitted in a twentieth of the neural ones' time?"""
+"""On Adult, is the chosen network better than its best peers, and fitted in a twentieth of the neural ones' time?
+
+Every model has one thread. To allow for a peer's best thread count, the target is only met if it would still be met
+were the peer's time divided by the number of cores.
+"""
 
 import time
 from functools import partial
 from statistics import fmean, median
 
-from benchmarks.options import Options
+import joblib
+
+from benchmarks.options import NEURAL_PEERS, Options
 from benchmarks.peers import Contest
 from benchmarks.tables import new_study, run_quietly
 from benchmarks.timing import seconds, verdict
@@ -15,7 +21,6 @@ from netgain.models.objective import Head
 from netgain.models.training import final_seeds
 from netgain.results.tuning import TuningResult
 
-NEURAL_PEERS = ("RealMLP", "TabM")
 SPEED_TARGET = 20
 
 
@@ -29,8 +34,8 @@ def main(options: Options) -> None:
             outcome = {"netgain": (contest.netgain(), fitting_seconds(contest))}
             started = time.perf_counter()
             outcome["LightGBM"] = contest.lightgbm(), time.perf_counter() - started
-            for name in NEURAL_PEERS if options.slow else ():
-                outcome[name] = contest.slow_peer(name, options.peers_python)
+            for name in options.neural_peers if options.slow else ():
+                outcome[name] = contest.slow_peer(name, options.peers_python, threads=1)
         say(f"  seed {seed}: " + "; ".join(f"{name} {auc:.4f} in {s:.1f} s" for name, (auc, s) in outcome.items()))
         for name, pair in outcome.items():
             outcomes.setdefault(name, []).append(pair)
@@ -40,7 +45,7 @@ def main(options: Options) -> None:
     rows = [["netgain", f"{our_auc:.4f}", f"{our_seconds:.1f}", "", ""]]
     for name, (auc, time_taken) in summary.items():
         speed = time_taken / our_seconds
-        target = f", {verdict(speed >= SPEED_TARGET)}" if name in NEURAL_PEERS else ""
+        target = f", {verdict(speed / joblib.cpu_count() >= SPEED_TARGET)}" if name in NEURAL_PEERS else ""
         rows.append(
             [
                 name,

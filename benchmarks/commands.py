@@ -1,7 +1,9 @@
 """How long do the commands take on Adult, start-up included?"""
 
+from functools import partial
 from statistics import median
 
+import joblib
 import pandas as pd
 
 from benchmarks.options import Options
@@ -23,7 +25,8 @@ def main(options: Options) -> None:
     if options.slow:
         with new_study("adult") as config:
             contest = Contest.of(run_quietly(config, "00", draft=True))
-            limits[WHOLE] = median(contest.slow_peer(MLJAR, options.peers_python)[1] for _ in range(options.repeats))
+            mljar = partial(contest.slow_peer, MLJAR, options.peers_python, threads=joblib.cpu_count())
+            limits[WHOLE] = median(mljar()[1] for _ in range(options.repeats))
 
     rows = []
     for name in repeats[0]:

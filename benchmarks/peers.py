@@ -77,14 +77,14 @@ class Contest:
             model.fit(features.transform(self.train.features, PLAIN), self._target(self.train))
         return self._score(model, features.transform(self.scored.features, PLAIN))
 
-    def slow_peer(self, name: str, python: str) -> tuple[float, float]:
+    def slow_peer(self, name: str, python: str, *, threads: int) -> tuple[float, float]:
         """The score, and the seconds that fitting took. It has a process of its own, as its pins may differ."""
         with TemporaryDirectory() as folder:
             for label, part in (("train", self.train), ("validation", self.validation), ("scored", self.scored)):
                 part.features.assign(label=part.target).to_csv(Path(folder, f"{label}.csv"), index=False)
-            every_core = {key: value for key, value in os.environ.items() if key not in THREAD_VARIABLES}
+            environment = os.environ | dict.fromkeys(THREAD_VARIABLES, str(threads))
             command = [python, "-P", str(Path(__file__).with_name("slow_peers.py")), name, folder]
-            ran = subprocess.run(command, capture_output=True, text=True, check=False, env=every_core)
+            ran = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
             if ran.returncode:
                 raise UserError(
                     f"{name} failed:\n{ran.stderr[-1000:]}\n"

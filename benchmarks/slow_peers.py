@@ -5,7 +5,6 @@ in any environment that has the peer.
 """
 
 import json
-import os
 import sys
 import time
 from collections.abc import Callable
@@ -45,7 +44,7 @@ def tabm(train: Rows, validation: Rows, folder: Path) -> tuple[Any, Callable[[],
 
 
 def _common(folder: Path) -> dict[str, Any]:
-    return {"device": "cpu", "n_threads": os.cpu_count(), "random_state": 0, "tmp_folder": folder / "fitting"}
+    return {"device": "cpu", "n_threads": 1, "random_state": 0, "tmp_folder": folder / "fitting"}
 
 
 def read(path: Path) -> Rows:
@@ -59,8 +58,10 @@ if __name__ == "__main__":
     name, folder = sys.argv[1], Path(sys.argv[2])
     prepare = {"mljar-supervised": mljar, "RealMLP": realmlp, "TabM": tabm}[name]
     model, fit = prepare(read(folder / "train.csv"), read(folder / "validation.csv"), folder)
-    started = time.perf_counter()
+    # The neural peers have one thread, so their processor time is their time on an idle machine.
+    clock = time.perf_counter if prepare is mljar else time.process_time
+    started = clock()
     fit()
-    seconds = time.perf_counter() - started
+    seconds = clock() - started
     scores = model.predict_proba(read(folder / "scored.csv")[0])[:, 1]
     (folder / "outcome.json").write_text(json.dumps({"seconds": seconds, "scores": scores.tolist()}))
