@@ -69,6 +69,8 @@ class Stack:
             x = self.activation(x)
             if masks:
                 x = x * masks[index]
+        if output.weight.shape[2] == 1:  # the same product, written out: BLAS is slow at one with a single column
+            return (x * output.weight.mT).sum(dim=2, keepdim=True) + output.bias
         return torch.baddbmm(output.bias, x, output.weight)
 
     @torch.no_grad()

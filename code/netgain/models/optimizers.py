@@ -55,5 +55,6 @@ class Optimizer:
         self.square.lerp_(gradient.mul_(gradient), 1 - SQUARE_MOMENTUM)
         # Both means start at 0, so they are too small at first by these shares.
         mean_share, root_share = 1 - MOMENTUM**self.steps, math.sqrt(1 - SQUARE_MOMENTUM**self.steps)
-        direction = self.mean / torch.sqrt(self.square, out=gradient).add_(EPSILON * root_share)
+        # The mean over the root of the square. Epsilon is under the root, so that one fast operation does both.
+        direction = torch.add(self.square, (EPSILON * root_share) ** 2, out=gradient).rsqrt_().mul_(self.mean)
         self.state.addcmul_(direction, self.rate, value=-factor * root_share / mean_share)
