@@ -25,6 +25,8 @@ from netgain.files import write_bytes
 T = TypeVar("T")
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+# Linux's allocator would hand a step's tensors back to the system, and pay to get them again for the next step.
+KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 
 
 def use_one_thread() -> None:
@@ -79,6 +81,7 @@ def _processes(count: int | None) -> Iterator[None]:
     import joblib
 
     count = min(count or joblib.cpu_count(), joblib.cpu_count() * 4)
+    os.environ.update({**KEEP_FREED_MEMORY, **os.environ})  # read by each worker as it starts
     try:
         with joblib.parallel_config(
             "loky", n_jobs=count, inner_max_num_threads=1, initializer=_follow_parent, initargs=(os.getpid(),)
