@@ -205,6 +205,11 @@ def test_stacks_hold_one_shape_and_no_job_holds_most_of_the_work():
     assert plan_stacks(configurations, [1] * 7) == [[0, 1, 2], [3, 4, 5], [6]]
 
 
+def test_large_networks_get_a_job_each():
+    assert len(plan_stacks([settings_with(batch_size=512)] * 6, [1_000] * 6)) == 2
+    assert len(plan_stacks([settings_with(batch_size=512)] * 6, [100_000] * 6)) == 6
+
+
 def test_final_seeds_are_fresh():
     assert len({*final_seeds(42, 50), *search_seeds(42, 50), *final_seeds(43, 50)}) == 150
 

@@ -1,7 +1,7 @@
 """Training many networks: runs of one shape are stacked, and each stack is one job for the workers."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -15,7 +15,9 @@ from netgain.workers import Workers
 
 __all__ = ["Run", "TrainedNetwork", "final_seeds", "load_networks", "save_networks", "search_seeds", "train_networks"]
 
-STACK_NETWORKS = 8  # more gain nothing, and make jobs too few to share out evenly
+# A stack shares the fixed cost of a step. Past either limit that gains nothing, and leaves fewer jobs to share out.
+STACK_NETWORKS = 8
+STACK_WORK = 32_000_000  # parameters × rows of a batch
 
 
 def train_networks(
@@ -29,11 +31,10 @@ def train_networks(
     description: str,
 ) -> list[TrainedNetwork]:
     """One network a run, in the order of `runs`. `data` holds each encoding that they use."""
-    costs = [
-        settings.epochs * count_parameters(settings, data[settings.encoding].x_train.shape[1], task.n_outputs)
-        for settings, _ in runs
+    parameters = [
+        count_parameters(settings, data[settings.encoding].x_train.shape[1], task.n_outputs) for settings, _ in runs
     ]
-    stacks = plan_stacks([settings for settings, _ in runs], costs)
+    stacks = plan_stacks([settings for settings, _ in runs], parameters)
     jobs = []
     for stack in stacks:
         encoded = data[runs[stack[0]][0].encoding]
@@ -44,20 +45,23 @@ def train_networks(
     return [trained[index] for index in range(len(runs))]
 
 
-def plan_stacks(configurations: Sequence[NetworkSettings], costs: Sequence[int]) -> list[list[int]]:
+def plan_stacks(configurations: Sequence[NetworkSettings], parameters: Sequence[int]) -> list[list[int]]:
     """The positions that train together, costliest first. The workers have no say in it, so results never vary."""
     alike: dict[NetworkSettings, list[int]] = {}
     for index, settings in enumerate(configurations):
         shape = settings.model_copy(update={"learning_rate": 0, "weight_decay": 0, "dropout": 0})
         alike.setdefault(shape, []).append(index)
 
-    def cost(indices: list[int]) -> int:
-        return sum(costs[index] for index in indices)
+    def cost(indices: Iterable[int]) -> int:
+        return sum(configurations[index].epochs * parameters[index] for index in indices)
 
-    stacks = []
+    stacks, total = [], cost(range(len(configurations)))
     for shape, indices in alike.items():
-        # More than half of all the work in one job would leave a second worker idle.
-        pieces = max(len(indices) * shape.members / STACK_NETWORKS, 2 * cost(indices) / sum(costs))
+        pieces = max(
+            len(indices) * shape.members / STACK_NETWORKS,
+            len(indices) * parameters[indices[0]] * shape.batch_size / STACK_WORK,
+            2 * cost(indices) / total,  # more than half of all the work in one job would leave a second worker idle
+        )
         stacks += [stack.tolist() for stack in np.array_split(indices, min(len(indices), math.ceil(pieces)))]
     return sorted(stacks, key=cost, reverse=True)
 
