@@ -81,6 +81,7 @@ def show(result: TuningResult, heading: str) -> None:
         return [
             s.encoding,
             "-".join(map(str, s.hidden)),
+            s.norm,
             f"{s.learning_rate:g}",
             f"{s.dropout:g}",
             f"{s.weight_decay:g}",
@@ -93,7 +94,7 @@ def show(result: TuningResult, heading: str) -> None:
     diverged = sum(trial.score is None for trial in result.trials)
     say(f"  {len(result.trials)} configurations tried" + (f"; {diverged} diverged." if diverged else "."))
     say_table(
-        ["finalist", "layers", "rate", "dropout", "decay", heading],
+        ["finalist", "layers", "norm", "rate", "dropout", "decay", heading],
         [[*cells(finalist.settings), f"{shown(finalist.mean)} ± {finalist.std:.2g}"] for finalist in result.finalists],
     )
     final = result.decision.network

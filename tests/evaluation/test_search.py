@@ -47,7 +47,29 @@ def test_the_search_tries_as_many_as_asked_and_finds_the_useful_encoding(count):
 def test_a_small_space_is_exhausted_and_keeps_to_the_given_values():
     search, space = set_up(learning_rates=[0.003], widths=[4], depths=[1, 3], dropouts=[0], weight_decays=[0])
     tried = [trial.settings for trial in search.explore(space, 16, seed=0)]
-    assert len(tried) == 6 and {(s.hidden, s.learning_rate) for s in tried} == {((4,), 0.003), ((4, 4, 4), 0.003)}
+    assert len(set(tried)) == len(tried) < 16
+    assert {(s.hidden, s.learning_rate) for s in tried} == {((4,), 0.003), ((4, 4, 4), 0.003)}
+    assert len([settings for settings in tried if settings.norm == "none"]) == 6
+
+
+@pytest.mark.parametrize("norms", [[], ["batch"]])
+def test_the_default_search_tries_one_layer_and_normalized_deep_ones(norms):
+    search, space = set_up()
+    shapes = {(trial.settings.hidden, trial.settings.norm) for trial in search.explore(space.with_norms(norms), 16, 0)}
+    assert shapes >= {((8,), "none"), ((4, 4), "none"), ((8, 8, 8), "layer"), ((16, 16, 16), "layer")}
+
+
+def test_a_grown_network_drops_the_strong_regularization_of_its_centre():
+    space = set_up()[1]
+    centre = changed(space.start, learning_rate=0.02, dropout=0.2, weight_decay=1.0)
+    grown = [each for each in space.neighbours(centre, ("width", "depth")) if each.norm == "layer"]
+    assert [(each.learning_rate, each.dropout, each.weight_decay) for each in grown] == [(0.01, 0, 0.1)] * 2
+
+
+def test_the_nearest_values_are_tried_first():
+    space = set_up(weight_decays=[0, 0.1, 0.3, 1])[1]
+    centre = changed(space.start, weight_decay=0.1)
+    assert [each.weight_decay for each in space.neighbours(centre, ("weight_decay",))] == [0.3, 0, 1]
 
 
 def test_each_regularizer_is_alone_and_at_its_best_rate():

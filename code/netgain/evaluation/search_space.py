@@ -67,32 +67,49 @@ class Space:
 
     def first_round(self) -> list[NetworkSettings]:
         """Every encoding, as it matters most: lightly regularized, then more strongly and at the next higher rate."""
-        rates, dropouts, decays = (self.axes[axis] for axis in ("learning_rate", "dropout", "weight_decay"))
-        rate = self._nearest("learning_rate")
-        higher = min((each for each in rates if each > rate), default=rate)
         shaped = changed(self.start, width=self._nearest("width"), depth=self._nearest("depth"))
-        recipes = dict.fromkeys([(rate, dropouts[0], decays[0]), (higher, _middle(dropouts), _middle(decays))])
-        return [
-            changed(shaped, encoding=encoding, learning_rate=rate, dropout=dropout, weight_decay=decay)
-            for rate, dropout, decay in recipes
-            for encoding in self.axes["encoding"]
-        ]
-
-    def _nearest(self, axis: str) -> float:
-        return min(self.axes[axis], key=lambda value: abs(value - value_of(self.start, axis)))
+        light = self._lightly_regularized(shaped)
+        strong = changed(
+            light,
+            learning_rate=min(
+                (rate for rate in self.axes["learning_rate"] if rate > light.learning_rate), default=light.learning_rate
+            ),
+            dropout=_middle(self.axes["dropout"]),
+            weight_decay=_middle(self.axes["weight_decay"]),
+        )
+        recipes = dict.fromkeys([light, strong])
+        return [changed(recipe, encoding=encoding) for recipe in recipes for encoding in self.axes["encoding"]]
 
     def neighbours(self, centre: NetworkSettings, axes: Sequence[str]) -> list[NetworkSettings]:
         """What differs from `centre` along `axes`. They take turns, so that a short search still varies each."""
-        by_axis = [
-            [changed(centre, **{axis: value}) for value in self.axes[axis][::-1] if value != value_of(centre, axis)]
-            for axis in axes
-        ]
-        if "width" in axes:  # some tables gain only from more width and more depth together
-            largest = changed(centre, width=self.axes["width"][-1], depth=self.axes["depth"][-1])
-            by_axis.append([largest])
+        by_axis = [[changed(centre, **{axis: value}) for value in self._other_values(centre, axis)] for axis in axes]
+        if "depth" in axes:
+            by_axis += [[grown] for grown in self._grown(centre)]
         return list(
             dict.fromkeys(each for turn in zip_longest(*by_axis) for each in turn if each not in (None, centre))
         )
+
+    def _other_values(self, centre: NetworkSettings, axis: str) -> list[Any]:
+        """The nearest first. Of two as near, the smaller shape, as `_grown` has the larger; else the higher value."""
+        values = self.axes[axis] if axis in ("width", "depth") else self.axes[axis][::-1]
+        own = value_of(centre, axis)
+        position = values.index(own) if own in values else 0
+        return sorted(
+            (value for value in values if value != own), key=lambda value: abs(values.index(value) - position)
+        )
+
+    def _grown(self, centre: NetworkSettings) -> list[NetworkSettings]:
+        """The deepest and the largest. Depth pays most with a normalization, a moderate rate and little dropout."""
+        norm = "layer" if centre.norm == "none" else centre.norm
+        deepest = changed(self._lightly_regularized(centre), depth=self.axes["depth"][-1], norm=norm)
+        return [deepest, changed(deepest, width=self.axes["width"][-1])]
+
+    def _lightly_regularized(self, settings: NetworkSettings) -> NetworkSettings:
+        dropout, decay = self.axes["dropout"][0], self.axes["weight_decay"][0]
+        return changed(settings, learning_rate=self._nearest("learning_rate"), dropout=dropout, weight_decay=decay)
+
+    def _nearest(self, axis: str) -> float:
+        return min(self.axes[axis], key=lambda value: abs(value - value_of(self.start, axis)))
 
 
 def _middle(values: Sequence[float]) -> float:
