@@ -11,8 +11,9 @@ from netgain.errors import UserError
 from netgain.models.trained import TrainedNetwork
 from netgain.results.network import NetworkSettings
 
-ROW_PASSES = 500_000  # rows × epochs of one network, within the next two limits
-FEWEST_EPOCHS, MOST_EPOCHS = 10, 100
+ROW_PASSES = 600_000  # rows × epochs of one network on a large table
+ADDED_ROWS = 6_000  # a small table overfits long before that many passes; this holds it to 100 epochs at most
+FEWEST_EPOCHS = 10
 WIDE_INPUTS = 400  # a wider table gets fewer passes, in proportion
 MOST_MEMBERS = 8
 # A row's pass costs about as much as its network's parameters, plus this many for the work around the products.
@@ -30,7 +31,7 @@ def starting_settings(config: Config, rows: int, encodings: Mapping[str, int]) -
             "Change or remove it."
         )
     passes = ROW_PASSES * min(1, WIDE_INPUTS / encodings[encoding])
-    epochs = training.epochs or min(MOST_EPOCHS, max(FEWEST_EPOCHS, round(passes / rows)))
+    epochs = training.epochs or max(FEWEST_EPOCHS, round(passes / (rows + ADDED_ROWS)))
     return NetworkSettings(
         encoding=encoding,
         hidden=network.hidden,
