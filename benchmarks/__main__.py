@@ -35,7 +35,7 @@ def main() -> None:
         "--neural-peers", nargs="+", choices=NEURAL_PEERS, default=NEURAL_PEERS, help="for adult --slow"
     )
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES), help="for accuracy")
-    parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3], help="split seeds, for adult and accuracy")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[4, 5, 6], help="split seeds, for adult and accuracy")
     parser.add_argument("--repeats", type=int, default=3, help="timings are the median of this many")
     parser.add_argument("--draft", action="store_true", help="score on validation rows, and leave the test rows shut")
     arguments = vars(parser.parse_args())
