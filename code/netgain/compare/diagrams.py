@@ -1,23 +1,23 @@
 """The design as pictures: how the rows flow through a comparison, and what a network looks like."""
 
 import textwrap
-from itertools import pairwise, product
+from itertools import pairwise
 
-import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from netgain.config.compare import CompareConfig
 from netgain.models.scratch.feedforward import Design
+from netgain.phrases import counted
 from netgain.report import style
+from netgain.report.figures.layers import draw_layers
 from netgain.report.wording import ACTIVATIONS
 from netgain.task import Task
 
-MOST_NODES = 7  # drawn in one layer
-
 
 def draw_method(figure: Figure, config: CompareConfig) -> None:
-    axes = _canvas(figure, 3.9)
+    figure.set_figheight(3.9)
+    axes = figure.subplots()
+    axes.set_axis_off()
     axes.set(xlim=(-0.5, 3.5), ylim=(-0.45, 2.45))
     split = f"{config.folds} stratified folds, each held out in turn"
     boxes = {
@@ -42,34 +42,14 @@ def draw_method(figure: Figure, config: CompareConfig) -> None:
 
 
 def draw_network(figure: Figure, design: Design, task: Task) -> None:
-    axes = _canvas(figure, 3.9)
-    last = len(design.sizes) - 1
-    axes.set(xlim=(-0.45, last + 0.75), ylim=(-MOST_NODES / 2 - 1.6, MOST_NODES / 2))
-    heights = []
-    for layer, size in enumerate(design.sizes):
-        shown = min(size, MOST_NODES)
-        y = (shown - 1) / 2 - np.arange(shown)
-        if size > MOST_NODES:
-            y = np.delete(y, MOST_NODES // 2)
-            axes.text(layer, 0, "⋮", ha="center", va="center", fontsize=14)
-        heights.append(y)
-        colour = style.GREY if layer == 0 else style.ORANGE if layer == last else style.BLUE
-        axes.plot(np.full(len(y), layer), y, "o", color=colour, markersize=15, zorder=3)
-        role = "input" if layer == 0 else "output" if layer == last else "hidden"
-        function = "" if layer == 0 else design.output if layer == last else design.activation
-        caption = f"{size:,} {role} node{'s' * (size > 1)}\n{ACTIVATIONS.get(function, function)}"
-        axes.text(layer, -MOST_NODES / 2 - 0.3, caption, ha="center", va="top")
-    for layer, (below, above) in enumerate(pairwise(heights)):
-        for ends in product(below, above):
-            axes.plot((layer, layer + 1), ends, color=style.GREY, linewidth=0.5)
-    names = (task.classes or (task.target,))[-design.sizes[-1] :]
-    if len(names) <= MOST_NODES:
-        for height, name in zip(heights[-1], names, strict=True):
-            axes.annotate(style.short(name, 18), (last, height), (14, 0), textcoords="offset points", va="center")
-
-
-def _canvas(figure: Figure, height: float) -> Axes:
-    figure.set_figheight(height)
-    axes = figure.subplots()
-    axes.set_axis_off()
-    return axes
+    inputs, *hidden, outputs = design.sizes
+    captions = [
+        counted(inputs, "input node"),
+        *(
+            f"{counted(size, 'hidden node')}\n{ACTIVATIONS.get(design.activation, design.activation)}"
+            for size in hidden
+        ),
+        f"{counted(outputs, 'output node')}\n{design.output}",
+    ]
+    figure.set_figheight(3.9)
+    draw_layers(figure, design.sizes, captions, (task.classes or (task.target,))[-outputs:])

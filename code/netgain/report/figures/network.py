@@ -1,34 +1,20 @@
 """Figures of the starting network."""
 
 import numpy as np
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from netgain.phrases import counted
 from netgain.report import style, wording
+from netgain.report.figures.layers import draw_layers
 from netgain.results.evaluation import EvaluationResult
 from netgain.results.network import NetworkResult, TrainingResult
 from netgain.results.pipeline import PipelineResult
-
-MOST_UNITS = 7
 
 
 def architecture(figure: Figure, pipeline: PipelineResult, network: NetworkResult) -> None:
     settings = network.settings
     widths = [network.inputs, *settings.hidden, pipeline.task.n_outputs]
-    heights = [np.arange(shown := min(width, MOST_UNITS)) - (shown - 1) / 2 for width in widths]
-    # The middle unit of a wide layer gives way to dots.
-    heights = [ys[ys != 0] if width > MOST_UNITS else ys for ys, width in zip(heights, widths, strict=True)]
-    axes = figure.subplots()
-    links = [[(x, a), (x + 1, b)] for x in range(len(widths) - 1) for a in heights[x] for b in heights[x + 1]]
-    axes.add_collection(LineCollection(links, colors="#CCCCCC", linewidths=0.6, label="weight"))
-    roles = [("input", style.GREY), *[("hidden unit", style.BLUE)] * len(settings.hidden), ("output", style.RED)]
-    for x, (role, colour) in enumerate(roles):
-        label = role if roles.index((role, colour)) == x else None
-        axes.scatter([x] * len(heights[x]), heights[x], s=200, color=colour, zorder=2, label=label)
-        if widths[x] > MOST_UNITS:
-            axes.text(x, 0, "⋮", ha="center", va="center", fontsize=16)
     steps = [
         *([wording.REGULARIZERS[f"{settings.norm}_norm"]] if settings.norm != "none" else []),
         wording.ACTIVATIONS[settings.activation],
@@ -39,12 +25,8 @@ def architecture(figure: Figure, pipeline: PipelineResult, network: NetworkResul
         *("\n".join([counted(width, "unit"), *steps]) for width in settings.hidden),
         counted(widths[-1], "logit" if pipeline.task.is_classification else "linear unit"),
     ]
-    axes.set_xticks(range(len(widths)), names)
-    axes.set(yticks=[], xlim=(-0.4, len(widths) - 0.6), ylim=(-3.6, 3.6))
+    axes = draw_layers(figure, widths, names)
     axes.set_xlabel(f"Fully connected layers, {counted(network.parameters, 'parameter')}")
-    axes.grid(visible=False)
-    axes.spines[:].set_visible(False)
-    style.legend(figure, axes, columns=4)
 
 
 def curves(figure: Figure, _: PipelineResult, training: TrainingResult) -> None:
