@@ -71,7 +71,7 @@ class SearchConfig(Section):
     widths: tuple[Width, ...] | None = Field(default=None, min_length=1)
     """Of the hidden layers. If absent: that of the starting network's first layer, half of it and twice it."""
     depths: tuple[Annotated[int, Field(ge=1, le=16)], ...] = Field(default=(1, 2, 3), min_length=1)
-    """Numbers of hidden layers."""
+    """Numbers of hidden layers. The highest is also tried with LayerNorm."""
     dropouts: tuple[Dropout, ...] = Field(default=(0, 0.05, 0.2), min_length=1)
     """Dropout rates."""
     weight_decays: tuple[Decay, ...] | None = Field(default=None, min_length=1)
