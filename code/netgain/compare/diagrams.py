@@ -43,12 +43,10 @@ def draw_method(figure: Figure, config: CompareConfig) -> None:
 
 def draw_network(figure: Figure, design: Design, task: Task) -> None:
     inputs, *hidden, outputs = design.sizes
+    activation = ACTIVATIONS.get(design.activation, design.activation)
     captions = [
         counted(inputs, "input node"),
-        *(
-            f"{counted(size, 'hidden node')}\n{ACTIVATIONS.get(design.activation, design.activation)}"
-            for size in hidden
-        ),
+        *(f"{counted(size, 'hidden node')}\n{activation}" for size in hidden),
         f"{counted(outputs, 'output node')}\n{design.output}",
     ]
     figure.set_figheight(3.9)
