@@ -55,4 +55,5 @@ def print_answer(results: Results) -> None:
     say(f"  Verdict: {verdicts[results.verdict]} (gap {facts.score(gap.mean, signed=True)}, {facts.interval(gap)}).")
     criterion = facts.criterion(results.pipeline.criterion)
     say(f"  Criterion ({criterion}): {'met' if results.criterion_met else 'not met'}.")
-    say(f"  Ship: {'nothing, as nothing was learned' if results.ship == 'dummy' else facts.name(results.ship)}.")
+    ship = "nothing, as no model clearly learned anything" if results.ship == "dummy" else facts.name(results.ship)
+    say(f"  Ship: {ship}.")

@@ -38,6 +38,27 @@ def test_a_smaller_error_is_a_positive_gap(noise, verdict):
     assert learned == ("linear", "network")
 
 
+def test_a_good_model_of_a_heavy_tailed_target_has_learned_something():
+    rng = np.random.default_rng(3)
+    y = np.append(rng.lognormal(size=40), [300, 900])
+    good = [y * rng.lognormal(0, 0.3, len(y)) for _ in range(4)]
+    models = {"linear": good[0], "boosting": good[1], "networks": good[2:]}
+    comparison, learned, _ = judge("mae", REGRESSION, y, dummy=np.ones(len(y)), **models)
+    assert comparison.lead_interval("linear", "dummy").low < 0
+    assert learned == ("linear", "boosting", "network")
+
+
+@pytest.mark.parametrize("rows", [8, 20, 42])
+def test_noise_that_lies_nearer_than_the_constant_has_learned_nothing(rows):
+    rng = np.random.default_rng(4)
+    learned = []
+    for _ in range(60):
+        y, guesses = rng.normal(size=rows), rng.normal(0, 0.1, (4, rows))
+        models = {"linear": guesses[0], "boosting": guesses[1], "networks": list(guesses[2:])}
+        learned.append(bool(judge("mae", REGRESSION, y, dummy=np.full(rows, 0.5), **models)[1]))
+    assert np.mean(learned) <= 0.05
+
+
 def test_random_guesses_beat_the_majority_in_macro_f1_but_have_learned_nothing():
     rng = np.random.default_rng(2)
     leads, learned = [], []

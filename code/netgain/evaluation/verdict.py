@@ -23,6 +23,8 @@ from netgain.task import METRICS, Task
 
 Verdict = Literal["network", "tie", "baseline"]
 
+FEWEST_IN_A_HALF = 10  # with fewer rows in the target's upper or lower half, a ranking is too often lucky
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -90,12 +92,15 @@ def better_than_trivial(
     """The models that lead the trivial one in the main metric, and also rank the rows better than chance.
 
     The lead alone proves no learning: random guesses have a better F1 than the majority class has. Each model is
-    another chance of a lucky lead, so they share the 5% between them (Bonferroni).
+    another chance of a lucky lead, so they share the 5% between them (Bonferroni). For a number, the ranking alone is
+    tested and the lead need only be positive: a few huge targets leave even a large lead's interval reaching zero.
     """
     candidates = [name for name in (*baseline_names(predictions), NETWORK) if name != TRIVIAL]
     level = 1 - 0.05 / len(candidates)
-    leaders = [name for name in candidates if comparison.lead(name, TRIVIAL).interval(level).low > 0]
+    leads = {name: comparison.lead(name, TRIVIAL).interval(level) for name in candidates}
     y = rows.target if task.is_classification else _upper_half(rows.target)
+    ranking_suffices = not task.is_classification and min(y.sum(), len(y) - y.sum()) >= FEWEST_IN_A_HALF
+    leaders = [name for name, lead in leads.items() if (lead.mean if ranking_suffices else lead.low) > 0]
     if not leaders or comparison.metric == "roc_auc" or y.min() == y.max():
         return tuple(leaders)
     ranking = {
