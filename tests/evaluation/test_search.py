@@ -8,7 +8,7 @@ from netgain.config.schema import Config
 from netgain.data.features import Encoded, sample_training_rows
 from netgain.errors import UserError
 from netgain.evaluation.search import Search
-from netgain.evaluation.search_space import Space, changed, edges, value_of
+from netgain.evaluation.search_space import SHAPE, Space, changed, edges, value_of
 from netgain.models.defaults import scaled_up, starting_settings
 from netgain.results.network import Objective
 from netgain.task import Task
@@ -17,11 +17,11 @@ from netgain.workers import Workers
 ENCODINGS = ["plain", "piecewise", "fine"]
 
 
-def set_up(training=(), **search):
+def set_up(training=(), network=(), **search):
     """Only the `fine` encoding tells anything about the target."""
     config = Config(
         data={"path": "t.csv", "target": "y"},
-        network={"hidden": [8, 8]},
+        network={"hidden": [8, 8], **dict(network)},
         training={"epochs": 5, **dict(training)},
         search=search,
     )
@@ -45,11 +45,21 @@ def test_the_search_tries_as_many_as_asked_and_finds_the_useful_encoding(count):
 
 
 def test_a_small_space_is_exhausted_and_keeps_to_the_given_values():
-    search, space = set_up(learning_rates=[0.003], widths=[4], depths=[1, 3], dropouts=[0], weight_decays=[0])
-    tried = [trial.settings for trial in search.explore(space, 16, seed=0)]
-    assert len(set(tried)) == len(tried) < 16
+    lists = {"learning_rates": [0.003], "widths": [4], "depths": [1, 3], "dropouts": [0], "weight_decays": [0]}
+    search, space = set_up(**lists, norms=["none"])
+    tried = [trial.settings for trial in search.explore(space.with_norms(["batch"]), 16, seed=0)]
+    assert len(tried) == 6 and {s.norm for s in tried} == {"none"}
     assert {(s.hidden, s.learning_rate) for s in tried} == {((4,), 0.003), ((4, 4, 4), 0.003)}
-    assert len([settings for settings in tried if settings.norm == "none"]) == 6
+
+
+def test_the_first_configuration_is_the_starting_network():
+    search, space = set_up({"weight_decay": 0.02}, {"hidden": [6, 5, 4, 3], "dropout": 0.3, "norm": "batch"})
+    assert [trial.settings for trial in search.explore(space, 1, seed=0)] == [space.start]
+
+
+def test_a_short_search_tries_a_deeper_network():
+    search, space = set_up()
+    assert ((8, 8, 8), "layer") in {(t.settings.hidden, t.settings.norm) for t in search.explore(space, 8, seed=0)}
 
 
 @pytest.mark.parametrize("norms", [[], ["batch"]])
@@ -62,7 +72,7 @@ def test_the_default_search_tries_one_layer_and_normalized_deep_ones(norms):
 def test_a_grown_network_drops_the_strong_regularization_of_its_centre():
     space = set_up()[1]
     centre = changed(space.start, learning_rate=0.02, dropout=0.2, weight_decay=1.0)
-    grown = [each for each in space.neighbours(centre, ("width", "depth")) if each.norm == "layer"]
+    grown = [each for each in space.neighbours(centre, SHAPE) if each.norm == "layer"]
     assert [(each.learning_rate, each.dropout, each.weight_decay) for each in grown] == [(0.01, 0, 0.1)] * 2
 
 

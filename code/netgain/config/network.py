@@ -70,12 +70,15 @@ class SearchConfig(Section):
     """If absent: the starting network's, half of it and twice it."""
     widths: tuple[Width, ...] | None = Field(default=None, min_length=1)
     """Of the hidden layers. If absent: that of the starting network's first layer, half of it and twice it."""
-    depths: tuple[Annotated[int, Field(ge=1, le=16)], ...] = Field(default=(1, 2, 3), min_length=1)
-    """Numbers of hidden layers. The highest is also tried with LayerNorm."""
-    dropouts: tuple[Dropout, ...] = Field(default=(0, 0.05, 0.2), min_length=1)
-    """Dropout rates."""
+    depths: tuple[Annotated[int, Field(ge=1, le=16)], ...] | None = Field(default=None, min_length=1)
+    """Numbers of hidden layers. If absent: 1, 2, 3 and the starting network's."""
+    norms: tuple[Norm, ...] | None = Field(default=None, min_length=1)
+    """If absent: the starting network's, the better normalization if it beat none, and `layer` for the deepest."""
+    dropouts: tuple[Dropout, ...] | None = Field(default=None, min_length=1)
+    """If absent: 0, 0.05, 0.2 and the starting network's."""
     weight_decays: tuple[Decay, ...] | None = Field(default=None, min_length=1)
-    """If absent: 0.1, 0.3 and 1 for `adamw`; 0.00001, 0.0001 and 0.001 for the others, where it is an L2 penalty."""
+    """If absent: 0.1, 0.3 and 1 for `adamw`, or else 0.00001, 0.0001 and 0.001, which are an L2 penalty; and the
+    starting network's, unless that is 0."""
     finalists: int = Field(default=3, ge=1)
     """How many of the best configurations are trained again before one is chosen."""
     seeds: int = Field(default=2, ge=1)

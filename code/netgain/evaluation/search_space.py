@@ -8,10 +8,13 @@ from typing import Any, Self
 from netgain.config.network import SearchConfig
 from netgain.results.network import NetworkSettings
 
+DEPTHS = (1, 2, 3)
+DROPOUTS = (0.0, 0.05, 0.2)
 ADAMW_DECAYS = (0.1, 0.3, 1.0)
 L2_DECAYS = (0.00001, 0.0001, 0.001)  # for Adam and SGD, which add the decay to the gradient
-# After its first round, the search varies these groups of settings in turn.
-TURNS = (("width", "depth", "norm"), ("learning_rate", "dropout", "weight_decay"), ("encoding",))
+SHAPE = ("width", "depth", "norm")
+TRAINING = ("learning_rate", "dropout", "weight_decay")
+TURNS = (SHAPE, TRAINING, ("encoding",))  # after its first round, the search varies these groups of settings in turn
 # No value can lie below these, so a winner there is on no edge.
 NATURAL_FLOORS = {"learning_rate": 0, "width": 1, "depth": 1, "dropout": 0, "weight_decay": 0}
 
@@ -35,23 +38,28 @@ def changed(settings: NetworkSettings, **values: Any) -> NetworkSettings:
 class Space:
     start: NetworkSettings
     axes: dict[str, tuple[Any, ...]]  # each setting that the search varies, with its values
+    norms_are_given: bool = False  # by the config, so that the search may add none
 
     @classmethod
     def around(cls, start: NetworkSettings, encodings: Sequence[str], config: SearchConfig) -> Self:
+        """A list that the config leaves open holds the starting network's own value."""
         rate, width = start.learning_rate, start.hidden[0]
+        decays = ADAMW_DECAYS if start.optimizer == "adamw" else L2_DECAYS
         numeric: dict[str, Iterable[float]] = {
             "learning_rate": config.learning_rates or [float(f"{rate * factor:.6g}") for factor in (0.5, 1, 2)],
             "width": config.widths or (max(1, width // 2), width, 2 * width),
-            "depth": config.depths,
-            "dropout": config.dropouts,
-            "weight_decay": config.weight_decays or (ADAMW_DECAYS if start.optimizer == "adamw" else L2_DECAYS),
+            "depth": config.depths or (*DEPTHS, len(start.hidden)),
+            "dropout": config.dropouts or (*DROPOUTS, start.dropout),
+            "weight_decay": config.weight_decays or (*decays, start.weight_decay or decays[0]),
         }
+        named = {"norm": config.norms or (start.norm,), "encoding": (start.encoding, *encodings)}
         axes: dict[str, tuple[Any, ...]] = {axis: tuple(sorted(set(values))) for axis, values in numeric.items()}
-        return cls(
-            start, axes | {"norm": (start.norm,), "encoding": tuple(dict.fromkeys((start.encoding, *encodings)))}
-        )
+        axes |= {axis: tuple(dict.fromkeys(values)) for axis, values in named.items()}
+        return cls(start, axes, norms_are_given=config.norms is not None)
 
     def with_norms(self, norms: Iterable[str]) -> Self:
+        if self.norms_are_given:
+            return self
         return replace(self, axes=self.axes | {"norm": tuple(dict.fromkeys((*self.axes["norm"], *norms)))})
 
     def regularized(self) -> dict[str, NetworkSettings]:
@@ -66,50 +74,45 @@ class Space:
         )
 
     def first_round(self) -> list[NetworkSettings]:
-        """Every encoding, as it matters most: lightly regularized, then more strongly and at the next higher rate."""
-        shaped = changed(self.start, width=self._nearest("width"), depth=self._nearest("depth"))
-        light = self._lightly_regularized(shaped)
-        strong = changed(
-            light,
-            learning_rate=min(
-                (rate for rate in self.axes["learning_rate"] if rate > light.learning_rate), default=light.learning_rate
-            ),
-            dropout=_middle(self.axes["dropout"]),
-            weight_decay=_middle(self.axes["weight_decay"]),
-        )
+        """Every encoding, as it matters most: as the starting network trains, then one step higher in `TRAINING`."""
+        light = changed(self.start, **{axis: self._nearest(axis) for axis in (*SHAPE, *TRAINING)})
+        strong = changed(light, **{axis: self._next_higher(axis, value_of(light, axis)) for axis in TRAINING})
         recipes = dict.fromkeys([light, strong])
         return [changed(recipe, encoding=encoding) for recipe in recipes for encoding in self.axes["encoding"]]
 
     def neighbours(self, centre: NetworkSettings, axes: Sequence[str]) -> list[NetworkSettings]:
         """What differs from `centre` along `axes`. They take turns, so that a short search still varies each."""
         by_axis = [[changed(centre, **{axis: value}) for value in self._other_values(centre, axis)] for axis in axes]
-        if "depth" in axes:
-            by_axis += [[grown] for grown in self._grown(centre)]
+        if axes == SHAPE:
+            deepest = self._deepest(centre)
+            by_axis = [[deepest], *by_axis, [changed(deepest, width=self.axes["width"][-1])]]
         return list(
             dict.fromkeys(each for turn in zip_longest(*by_axis) for each in turn if each not in (None, centre))
         )
 
     def _other_values(self, centre: NetworkSettings, axis: str) -> list[Any]:
-        """The nearest first. Of two as near, the smaller shape, as `_grown` has the larger; else the higher value."""
-        values = self.axes[axis] if axis in ("width", "depth") else self.axes[axis][::-1]
+        """The nearest first. Of two as near, the higher; but the smaller shape, as the largest is tried anyway."""
+        values = self.axes[axis] if axis in SHAPE else self.axes[axis][::-1]
         own = value_of(centre, axis)
         position = values.index(own) if own in values else 0
-        return sorted(
-            (value for value in values if value != own), key=lambda value: abs(values.index(value) - position)
-        )
+        others = [value for value in values if value != own]
+        return sorted(others, key=lambda value: abs(values.index(value) - position))
 
-    def _grown(self, centre: NetworkSettings) -> list[NetworkSettings]:
-        """The deepest and the largest. Depth pays most with a normalization, a moderate rate and little dropout."""
-        norm = "layer" if centre.norm == "none" else centre.norm
-        deepest = changed(self._lightly_regularized(centre), depth=self.axes["depth"][-1], norm=norm)
-        return [deepest, changed(deepest, width=self.axes["width"][-1])]
+    def _deepest(self, centre: NetworkSettings) -> NetworkSettings:
+        """Depth pays most with a normalization, and at the starting network's rate and regularization."""
+        may_normalize = centre.norm == "none" and ("layer" in self.axes["norm"] or not self.norms_are_given)
+        training = {axis: self._nearest(axis) for axis in TRAINING}
+        return changed(centre, depth=self.axes["depth"][-1], norm="layer" if may_normalize else centre.norm, **training)
 
-    def _lightly_regularized(self, settings: NetworkSettings) -> NetworkSettings:
-        dropout, decay = self.axes["dropout"][0], self.axes["weight_decay"][0]
-        return changed(settings, learning_rate=self._nearest("learning_rate"), dropout=dropout, weight_decay=decay)
+    def _nearest(self, axis: str) -> Any:
+        """To the starting network's value."""
+        values, own = self.axes[axis], value_of(self.start, axis)
+        if axis == "norm":
+            return own if own in values else values[0]
+        return min(values, key=lambda value: abs(value - own))
 
-    def _nearest(self, axis: str) -> float:
-        return min(self.axes[axis], key=lambda value: abs(value - value_of(self.start, axis)))
+    def _next_higher(self, axis: str, value: float) -> float:
+        return min((each for each in self.axes[axis] if each > value), default=value)
 
 
 def _middle(values: Sequence[float]) -> float:
