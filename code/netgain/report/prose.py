@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from netgain.evaluation.search_space import value_of
 from netgain.phrases import margin_text
 from netgain.report import wording
 from netgain.report.results import Results
@@ -142,6 +143,19 @@ class Facts:
                 gain = self.lead(result.best.score, bare.best.score)
                 effects[(gain > self.noticeable) - (gain < -self.noticeable)].append(wording.REGULARIZERS[result.name])
         return effects
+
+    @cached_property
+    def varied(self) -> list[str]:
+        """The settings that took more than one value in the search."""
+        tried = [trial.settings for trial in self.results.tuning.trials]
+        return [name for axis, name in wording.AXES.items() if len({value_of(each, axis) for each in tried}) > 1]
+
+    @cached_property
+    def finalist_places(self) -> int:
+        """Up to two more decimals than other scores have, if it takes those to tell the winner from the next."""
+        means = [finalist.mean for finalist in self.results.tuning.finalists[:2]]
+        enough = (p for p in range(self.places, self.places + 3) if len({number(m, p) for m in means}) == len(means))
+        return next(enough, self.places)
 
     def search_rank(self, settings: NetworkSettings) -> int:
         return 1 + [wording.searched(trial.settings) for trial in self.results.tuning.trials].index(

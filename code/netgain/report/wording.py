@@ -14,6 +14,15 @@ REGULARIZERS = {
     "batch_norm": "BatchNorm",
     "layer_norm": "LayerNorm",
 }
+AXES = {
+    "encoding": "encoding",
+    "depth": "depth",
+    "width": "width",
+    "learning_rate": "learning rate",
+    "weight_decay": "weight decay",
+    "dropout": "dropout",
+    "norm": "normalization",
+}
 OPTIMIZERS = {"sgd": "SGD with momentum", "adam": "Adam", "adamw": "AdamW"}
 ACTIVATIONS = {"relu": "ReLU", "gelu": "GELU", "tanh": "tanh"}
 LOSSES = {"bce": "binary cross-entropy", "cross_entropy": "cross-entropy", "mse": "MSE", "mae": "MAE", "huber": "Huber"}

@@ -42,7 +42,9 @@ def search(figure: Figure, pipeline: PipelineResult, baselines: BaselinesResult,
     best = baselines.named(baselines.best)
     for axes, (name, values) in zip(row, panels.items(), strict=True):
         axes.scatter(values, scores, color=style.BLUE, alpha=0.55, label="a configuration")
-        axes.scatter(np.array(values)[chosen], scores[chosen], color=style.RED, marker="*", s=170, label="chosen")
+        axes.scatter(
+            np.array(values)[chosen], scores[chosen], color=style.RED, marker="*", s=170, label="the search's winner"
+        )
         axes.axhline(best.score, color=style.model_colour(baselines.best), linestyle="--", label=best.label)
         axes.set_xlabel(name)
         if name != "Encoding":
