@@ -79,7 +79,9 @@ def train_stack(runs: Sequence[Run], data: Encoded, head: Head, device: str) -> 
             progress = (epoch * steps + step + 0.5) / (shared.epochs * steps)  # mid-step, so the rate is never 0
             gradient = torch.cat([part.flatten(1) for part in gradients], dim=1)
             optimizer.step(gradient, rate_factor(shared.schedule, progress))  # moves `state`, which the layers view
-            if shared.averaging:  # the average spans at most a quarter of the steps so far, to forget the start
+            if shared.averaging:
+                # An average that spans n steps gives the newest 1 / n. Early on it spans only about a quarter of
+                # the steps so far (at step 1, just that one), so that it soon forgets the untrained weights.
                 newest_share = max(1 / (shared.averaging * steps), 4 / (optimizer.steps + 3))
                 average.state.lerp_(state, min(1, newest_share))
 

@@ -117,7 +117,7 @@ class Dropout:
 
     Fresh draws for every step would cost as much as the products. So each layer draws one long strip of random
     values an epoch, and every step reads it from one place further on. Each unit of each row still gets an independent
-    draw; only the draws are reused, and by then they fall on other rows and other units.
+    draw; only the draws are reused, and by then they fall on other rows.
     """
 
     def __init__(

@@ -40,7 +40,7 @@ class Optimizer:
         self.steps = 0
 
     def step(self, gradient: Tensor, factor: float) -> None:
-        """Move every network against its gradient, at `factor` times its learning rate."""
+        """Move every network against its gradient, at `factor` times its learning rate. Overwrites `gradient`."""
         self.steps += 1
         if self.kind == "adamw":  # shrinks the weights directly
             self.state.addcmul_(self.state, self.decay, value=-factor)
@@ -53,8 +53,10 @@ class Optimizer:
             return
         self.mean.lerp_(gradient, 1 - MOMENTUM)
         self.square.lerp_(gradient.mul_(gradient), 1 - SQUARE_MOMENTUM)
-        # Both means start at 0, so they are too small at first by these shares.
+        # Both means start at 0, so they are too small at first by these shares. Adam moves by
+        #     rate * (mean / mean_share) / sqrt(square / root_share² + EPSILON²)
+        # and below, the shares are taken out of the tensors, to spare a pass over each.
         mean_share, root_share = 1 - MOMENTUM**self.steps, math.sqrt(1 - SQUARE_MOMENTUM**self.steps)
-        # The mean over the root of the square. Epsilon is under the root, so that one fast operation does both.
-        direction = torch.add(self.square, (EPSILON * root_share) ** 2, out=gradient).rsqrt_().mul_(self.mean)
+        under_root = torch.add(self.square, (EPSILON * root_share) ** 2, out=gradient)  # reuses its memory
+        direction = under_root.rsqrt_().mul_(self.mean)  # mean / sqrt(under_root)
         self.state.addcmul_(direction, self.rate, value=-factor * root_share / mean_share)
