@@ -2,7 +2,11 @@
 
 import argparse
 import importlib
+import os
+import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 from benchmarks.options import NEURAL_PEERS, Options
 from benchmarks.tables import TABLES
@@ -20,6 +24,7 @@ BENCHMARKS = {
     "scratch": "the from-scratch models, against plain NumPy loops",
 }
 WITHOUT_OPTIONS = ("coverage", "scratch")
+SLOW_PEERS = {"commands": "supervised", "adult": "pytabkit"}  # the module that each needs with --slow
 
 
 def main() -> None:
@@ -42,18 +47,34 @@ def main() -> None:
     names = arguments.pop("names") or list(BENCHMARKS)
     if unknown := [name for name in names if name not in BENCHMARKS]:
         parser.error(f"NAME must be one of {', '.join(BENCHMARKS)}, but is {unknown[0]}")
+    options = Options(**arguments)
+    if options.repeats < 1:
+        parser.error(f"--repeats must be at least 1, but is {options.repeats}")
+    if (folder := os.environ.get("NETGAIN_DATA")) and not Path(folder).is_dir():
+        parser.error(f"NETGAIN_DATA must name a folder, but is {folder}")
+    for name, module in SLOW_PEERS.items():
+        if options.slow and name in names and not has_module(options.peers_python, module):
+            parser.error(
+                f"{name} --slow needs {module}, but {options.peers_python} does not run or does not have it. "
+                "Install the `slow-peers` extra, or name a Python that has it with --peers-python"
+            )
 
     for name in names:
         say(f"\n{name}: {BENCHMARKS[name]}")
         try:
             run = importlib.import_module(f"benchmarks.{name}").main
-            run() if name in WITHOUT_OPTIONS else run(Options(**arguments))
+            run() if name in WITHOUT_OPTIONS else run(options)
         except ModuleNotFoundError as error:
             if error.name not in ("lightgbm", "skorch"):
                 raise
             say(f"  Skipped: it needs {error.name}. Install the peers with: pip install '.[peers]'")
         except UserError as error:
             parser.exit(2, f"{error}\n")
+
+
+def has_module(python: str, module: str) -> bool:
+    check = f"import importlib.util, sys; sys.exit(importlib.util.find_spec({module!r}) is None)"
+    return shutil.which(python) is not None and subprocess.run([python, "-c", check], check=False).returncode == 0
 
 
 if __name__ == "__main__":

@@ -3,15 +3,19 @@
 The network's loss follows the metric, so for MAE there is also a LightGBM that minimizes absolute errors.
 """
 
+from collections.abc import Sequence
 from statistics import fmean
 
 from benchmarks.options import Options
 from benchmarks.peers import Contest
 from benchmarks.tables import TABLES, find, new_study, run_quietly
+from benchmarks.timing import verdict
 from netgain.console import say, say_table
+from netgain.phrases import counted
 from netgain.task import METRICS
 
 PEERS = ("LightGBM", "LightGBM, matched loss", "scikit-learn's MLP")
+FEWEST_WINS, WORST_LEAD = 7, -0.02  # against either LightGBM
 
 
 def main(options: Options) -> None:
@@ -30,12 +34,23 @@ def main(options: Options) -> None:
     if not rows:
         return
     scored = "validation" if options.draft else "test"
-    say(f"\n  Means of {len(options.seeds)} split seeds on {scored} rows, with netgain's lead")
+    say(f"\n  Means of {counted(len(options.seeds), 'split seed')} on {scored} rows, with netgain's lead")
     say_table(["table", "metric", "netgain", *PEERS], rows)
     for peer, column in zip(PEERS, zip(*leads, strict=True), strict=True):
-        wins = sum(lead >= 0 for lead in column)
-        say(f"  {peer}: netgain is at least as good on {wins} of {len(column)}; at worst {min(column):+.2%}")
-    say("  Target: LightGBM on 7 of 9 and never below -2%; scikit-learn's MLP on all")
+        say(f"  {peer}: {standing(peer, column)}")
+
+
+def standing(peer: str, leads: Sequence[float]) -> str:
+    """How netgain stands against a peer, and against the target if every table was run."""
+    if "LightGBM" in peer:
+        wins = sum(lead >= 0 for lead in leads)
+        relation, target = "at least as good", f"{FEWEST_WINS}, and never below {WORST_LEAD:.0%}"
+        met = wins >= FEWEST_WINS and min(leads) >= WORST_LEAD
+    else:
+        wins = sum(lead > 0 for lead in leads)
+        relation, target, met = "better", "all", wins == len(TABLES)
+    judged = verdict(met) if len(leads) == len(TABLES) else f"needs all {len(TABLES)} tables"
+    return f"netgain is {relation} on {wins} of {len(leads)}, at worst {min(leads):+.2%}. Target {target}: {judged}"
 
 
 def contest(table: str, seed: int, draft: bool) -> tuple[str, list[float]]:

@@ -86,10 +86,7 @@ class Contest:
             command = [python, "-P", str(Path(__file__).with_name("slow_peers.py")), name, folder]
             ran = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
             if ran.returncode:
-                raise UserError(
-                    f"{name} failed:\n{ran.stderr[-1000:]}\n"
-                    "Install the `slow-peers` extra, or name a Python that has it with --peers-python."
-                )
+                raise UserError(f"{name} failed:\n{ran.stderr[-1000:]}")
             outcome = json.loads(Path(folder, "outcome.json").read_text())
         return score(self.metric, self.task, self.scored.target, np.array(outcome["scores"])), outcome["seconds"]
 
