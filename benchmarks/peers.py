@@ -11,6 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from netgain.data.encodings import CALENDAR_PARTS, Source
 from netgain.data.features import PLAIN, load_features
@@ -73,7 +74,8 @@ class Contest:
         features = load_features(self.study.folder("00"))
         kind = MLPClassifier if self.task.is_classification else MLPRegressor
         model = kind(hidden_layer_sizes=(128, 64), early_stopping=True, random_state=0)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        # Only its score counts, and beside any other work several threads make it many times slower.
+        with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             model.fit(features.transform(self.train.features, PLAIN), self._target(self.train))
         return self._score(model, features.transform(self.scored.features, PLAIN))
 
