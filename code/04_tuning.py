@@ -14,7 +14,7 @@ import numpy as np
 from netgain.console import say, say_table
 from netgain.data.features import load_encoded, sample_training_rows
 from netgain.evaluation.search import Search
-from netgain.evaluation.search_space import Space, changed, edges
+from netgain.evaluation.search_space import Space, changed, contenders, edges
 from netgain.evaluation.threshold import choose_threshold
 from netgain.models.defaults import scaled_up, shortened
 from netgain.models.training import search_seeds
@@ -43,7 +43,7 @@ def main(study: Study) -> None:
     trials = search.explore(space.with_norms(search.winning_norms(regularizers)), config.search.configurations, seed)
 
     # The top of the table owes part of its place to that seed, so the best few train at full length on new ones.
-    leaders = [trial.settings for trial in trials[: config.search.finalists] if trial.score is not None]
+    leaders = [trial.settings for trial in contenders(trials, metric)[: config.search.finalists]]
     length = {"epochs": full.epochs, "patience": full.patience, "averaging": full.averaging}
     judged = search.judge([changed(settings, **length) for settings in leaders], fresh_seeds)
     winner, networks = judged[0]

@@ -8,9 +8,10 @@ from netgain.config.schema import Config
 from netgain.data.features import Encoded, sample_training_rows
 from netgain.errors import UserError
 from netgain.evaluation.search import Search
-from netgain.evaluation.search_space import SHAPE, Space, changed, edges, value_of
+from netgain.evaluation.search_space import SHAPE, Space, changed, contenders, edges, value_of
 from netgain.models.defaults import scaled_up, starting_settings
 from netgain.results.network import Objective
+from netgain.results.tuning import Trial
 from netgain.task import Task
 from netgain.workers import Workers
 
@@ -106,6 +107,18 @@ def test_a_diverged_configuration_is_listed_last_and_never_chosen():
     assert finalist.settings == trials[0].settings and finalist.std > 0
     with pytest.raises(UserError, match="diverged"):
         search.judge([trials[-1].settings], [2])
+
+
+def test_a_much_larger_network_needs_a_clear_gain():
+    space = set_up()[1]
+
+    def kept(*pairs):
+        fields = {"settings": space.start, "validation_loss": 1, "best_epoch": 1, "stop_epoch": 1}
+        trials = [Trial(parameters=parameters, score=error, **fields) for parameters, error in pairs]
+        return [trial.parameters for trial in contenders(trials, "mae")]
+
+    assert kept((900, 100.0), (400, 100.01), (300, 100.09), (10, None)) == [400, 300]
+    assert kept((900, 100.0), (300, 100.11)) == [900, 300]
 
 
 def test_edges_are_flagged_but_not_natural_floors():

@@ -12,7 +12,7 @@ from netgain.config.evaluation import CostsConfig
 from netgain.data.features import Encoded
 from netgain.errors import UserError
 from netgain.evaluation.baseline_search import BALANCES
-from netgain.evaluation.search_space import TURNS, Space, changed
+from netgain.evaluation.search_space import CLEAR_GAIN, TURNS, Space, changed, contenders
 from netgain.evaluation.threshold import validation_score
 from netgain.models.baselines import BALANCED_METRICS, rebalance
 from netgain.models.training import Run, TrainedNetwork, train_networks
@@ -20,8 +20,6 @@ from netgain.results.network import NetworkSettings, Objective
 from netgain.results.tuning import Finalist, RegularizerResult, Trial
 from netgain.task import METRICS, Task
 from netgain.workers import Workers
-
-CLEAR_GAIN = 0.001  # as a share of the score
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,8 @@ class Search:
         while waiting := waiting[: count - len(trials)]:
             networks = self.train([(settings, seed) for settings in waiting], "search")
             trials = sorted([*trials, *map(self.trial, networks)], key=self.rank)
-            waiting = next(filter(None, (_untried(space, trials, next(turns)) for _ in TURNS)), [])
+            centres = [*contenders(trials, self.metric), *trials]
+            waiting = next(filter(None, (_untried(space, centres, next(turns)) for _ in TURNS)), [])
             if len(trials) < count * 5 // 8:  # leave room for the next turn
                 waiting = waiting[: math.ceil((count - len(trials)) / 2)]
         return trials
@@ -133,7 +132,7 @@ class Search:
 
 
 def _untried(space: Space, trials: Sequence[Trial], axes: Sequence[str]) -> list[NetworkSettings]:
-    """The neighbours that are left of the best trial that has any."""
+    """The neighbours that are left of the first trial that has any."""
     tried = {trial.settings for trial in trials}
     rounds = ([each for each in space.neighbours(trial.settings, axes) if each not in tried] for trial in trials)
     return next(filter(None, rounds), [])

@@ -7,6 +7,8 @@ from typing import Any, Self
 
 from netgain.config.network import SearchConfig
 from netgain.results.network import NetworkSettings
+from netgain.results.tuning import Trial
+from netgain.task import METRICS
 
 DEPTHS = (1, 2, 3)
 DROPOUTS = (0.0, 0.05, 0.2)
@@ -17,6 +19,8 @@ TRAINING = ("learning_rate", "dropout", "weight_decay")
 TURNS = (SHAPE, TRAINING, ("encoding",))  # after its first round, the search varies these groups of settings in turn
 # No value can lie below these, so a winner there is on no edge.
 NATURAL_FLOORS = {"learning_rate": 0, "width": 1, "depth": 1, "dropout": 0, "weight_decay": 0}
+CLEAR_GAIN = 0.001  # as a share of the score
+MUCH_LARGER = 3  # times the parameters; such a network is worth its time only for a clear gain
 
 
 def value_of(settings: NetworkSettings, axis: str) -> Any:
@@ -117,6 +121,19 @@ class Space:
 
 def _middle(values: Sequence[float]) -> float:
     return values[len(values) // 2]
+
+
+def contenders(trials: Sequence[Trial], metric: str) -> list[Trial]:
+    """The trials that did not diverge, in order, less those that a much smaller network all but matches."""
+    scored = [(trial, METRICS[metric].sign * trial.score) for trial in trials if trial.score is not None]
+    return [
+        trial
+        for trial, score in scored
+        if not any(
+            MUCH_LARGER * other.parameters <= trial.parameters and score - other_score <= CLEAR_GAIN * abs(score)
+            for other, other_score in scored
+        )
+    ]
 
 
 def edges(winner: NetworkSettings, tried: Sequence[NetworkSettings]) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from netgain.config.schema import ReportConfig
 from netgain.errors import UserError
+from netgain.evaluation.search_space import CLEAR_GAIN, MUCH_LARGER
 from netgain.files import text_digest
 from netgain.report import wording
 from netgain.report.figures import figures_for
@@ -119,6 +120,8 @@ def _body(results: Results, study: Study, *, snippets: str | None) -> str:
         "task": results.pipeline.task,
         "about": report_config(results, study),
         "measured_rows": MEASURED_ROWS,
+        "clear_gain": CLEAR_GAIN,
+        "much_larger": MUCH_LARGER,
         "facts": facts,
         "wording": wording,
         "notes": notes,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from netgain.evaluation.search_space import value_of
+from netgain.evaluation.search_space import contenders, value_of
 from netgain.phrases import margin_text
 from netgain.report import wording
 from netgain.report.results import Results
@@ -156,6 +156,14 @@ class Facts:
         means = [finalist.mean for finalist in self.results.tuning.finalists[:2]]
         enough = (p for p in range(self.places, self.places + 3) if len({number(m, p) for m in means}) == len(means))
         return next(enough, self.places)
+
+    @cached_property
+    def passed_over(self) -> list[int]:
+        """The rows of the search's table that stand above a finalist, but are too large for their gain."""
+        tuning = self.results.tuning
+        kept = contenders(tuning.trials, self.results.metric)
+        last = max(self.search_rank(finalist.settings) for finalist in tuning.finalists)
+        return [rank for rank, trial in enumerate(tuning.trials[:last], start=1) if trial not in kept]
 
     def search_rank(self, settings: NetworkSettings) -> int:
         return 1 + [wording.searched(trial.settings) for trial in self.results.tuning.trials].index(
