@@ -1,13 +1,11 @@
 """Wall-clock time and peak memory. Run the benchmarks on a machine that is otherwise idle."""
 
-import os
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from tempfile import TemporaryFile
 
 import joblib
 from threadpoolctl import threadpool_limits
@@ -63,16 +61,21 @@ class Cost:
     gigabytes: float  # the peak resident memory of the largest process
 
 
+# A child's peak memory starts at its parent's, so a small process in between does the measuring.
+MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.run(sys.argv[1:], stdout=sys.stderr).returncode
+print(status, time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def netgain_command(*arguments: object, status: int = 0) -> Cost:
     """Run a command as a user would, start-up included. Needs Linux or macOS."""
-    with TemporaryFile("w+") as output:
-        started = time.perf_counter()
-        command = [sys.executable, "-m", "netgain", *map(str, arguments)]
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
-        _, ending, usage = os.wait4(process.pid, 0)
-        elapsed = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(ending)
-        if process.returncode != status:
-            output.seek(0)
-            raise RuntimeError(f"{' '.join(command)} ended with status {process.returncode}:\n{output.read()}")
-    return Cost(elapsed, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024))
+    command = [sys.executable, "-m", "netgain", *map(str, arguments)]
+    measuring = [sys.executable, "-c", MEASURE, *command]
+    ran = subprocess.run(measuring, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True)
+    ending, elapsed, peak = map(float, ran.stdout.split())
+    if ending != status:
+        raise RuntimeError(f"{' '.join(command)} ended with status {ending:g}:\n{ran.stderr}")
+    return Cost(elapsed, peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024))

@@ -3,6 +3,7 @@ import sys
 import pytest
 from benchmarks.__main__ import main
 from benchmarks.accuracy import standing
+from benchmarks.timing import netgain_command
 
 
 @pytest.mark.parametrize(
@@ -34,3 +35,8 @@ def test_a_mistake_is_refused_before_any_work(arguments, message, monkeypatch, c
 )
 def test_the_accuracy_targets(peer, leads, ending):
     assert standing(peer, leads).endswith(ending)
+
+
+def test_a_commands_memory_is_its_own_and_not_the_benchmarks():
+    held = b"x" * 300_000_000
+    assert 0 < netgain_command("--help").gigabytes < len(held) / 2e9
