@@ -6,19 +6,19 @@ CODE ?= code
 CONFIG ?= config.yaml
 
 # What a user types reaches the commands as written, through the environment: quotes, spaces and $ stay text.
-$(foreach name,CONFIG REOPEN SET DATA TARGET STUDY,$(eval override $(name) := $$(value $(name))))
-export CONFIG REOPEN SET DATA TARGET STUDY
+$(foreach name,CONFIG REOPEN YES SET DATA TARGET STUDY,$(eval override $(name) := $$(value $(name))))
+export CONFIG REOPEN YES SET DATA TARGET STUDY
 
 STAGES := 00 01 02 03 04 05 06 07
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 NETGAIN := PYTHONPATH="$(CODE)" "$(BIN)/python" -m netgain
 OPTIONS := --config "$$CONFIG" $${SET:+--set "$$SET"}
-RUN := $(NETGAIN) run $(OPTIONS) $${REOPEN:+--reopen "$$REOPEN"}
+RUN := $(NETGAIN) run $(OPTIONS) $${REOPEN:+--reopen "$$REOPEN"} $${YES:+--yes}
 
 .PHONY: all draft $(STAGES) verify new studies test bench clean install install-dev help
 .NOTPARALLEL:
 
-all: install ## Stages 00 to 07, and the final report. CONFIG=path picks a study; REOPEN="why" looks again
+all: install ## Stages 00 to 07, and the final report. CONFIG=path picks a study; REOPEN="why" looks again; YES=1 asks nothing
 	@$(RUN)
 
 draft: install ## The same with validation rows standing in for the test rows. SET=key=value overrides a key

@@ -19,6 +19,9 @@ goal:
 
 costs: {false_positive: 1, false_negative: 1}
 
+analysis:
+  groups: [sex, race]  # their errors are always reported
+
 report:
   table: adult.csv.gz  # the title and the source below are used for this table only
   title: "Adult: does a neural network predict high incomes better than simpler models?"

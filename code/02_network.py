@@ -1,8 +1,7 @@
 """Stage 02. Which network do we start from, what does it minimize, and does it work at all?
 
-Reads: the encoded training rows of stage 00.
-Writes: the starting configuration, the objective, and the outcome of two sanity checks.
-The network itself is in netgain/models/network.py.
+Reads: network.py, train.py, and the encoded training rows of stage 00.
+Writes: the starting configuration, what its module and loss were seen to be, and the outcome of two sanity checks.
 """
 
 from netgain.cli import run_script
@@ -10,67 +9,73 @@ from netgain.cli import run_script
 if __name__ == "__main__":
     run_script(__file__)
 
-from netgain.console import say
-from netgain.data.features import load_encoded
-from netgain.models.architecture import count_parameters, initialization
-from netgain.models.defaults import starting_settings
-from netgain.models.objective import Head, choose_objective
-from netgain.models.sanity import FIRST_LOSS_TOLERANCE, MEMORIZED_SHARE, MEMORIZING_STEPS, run_checks
-from netgain.models.training import search_seeds
+import operator
+
+from netgain.base.console import say
+from netgain.config.study import Study
+from netgain.data.encoded import load_matrices
+from netgain.data.features import PLAIN
+from netgain.models.network.checks import MEMORIZED_SHARE, MEMORIZING_STEPS, first_losses, memorize, read_code
+from netgain.models.network.defaults import searchable, starting_settings
+from netgain.models.network.objective import choose_objective
+from netgain.models.seed_model import search_seeds
 from netgain.report.figures import draw_figures
 from netgain.results.network import NetworkResult
 from netgain.results.pipeline import PipelineResult
-from netgain.study import Study
+from netgain.selection.trainers import network_trainer
+
+FIRST_LOSS_SLACK = 1  # by this much the untrained network's loss may exceed that of an output of zero
 
 
 def main(study: Study) -> None:
-    config, pipeline = study.config, study.load(PipelineResult)
-    task = pipeline.task
-
-    widths = {encoding.name: encoding.width for encoding in pipeline.encodings}
-    settings = starting_settings(config, pipeline.rows.train, widths)
-    data = load_encoded(study.folder("00"), settings.encoding)
-    inputs = data.x_train.shape[1]
+    config, pipeline, matrices = study.config, study.load(PipelineResult), load_matrices(study.folder("00"))
 
     # The task fixes the output and, for classes, the loss. A number's loss follows the metric and the outliers.
-    objective = choose_objective(task, pipeline.criterion.metric, data.y_train, config.network)
-    head = Head.fit(task, objective, data.y_train)
+    objective = choose_objective(pipeline.task, pipeline.criterion.metric, matrices[PLAIN][0].y_train, config.network)
+    trainer = network_trainer(study, objective)
 
-    # An untrained network knows nothing, so its loss should be the trivial model's: a larger one means badly scaled
-    # inputs or weights. And a network that cannot learn a few rows by heart will not learn the table.
+    # The starting network has the defaults in its own signature, unless the config gives others.
+    options = read_code(trainer.code, study.workers)
+    widths = {encoding.name: encoding.width for encoding in pipeline.encodings}
+    settings = starting_settings(config, pipeline.rows.train, widths, options)
+
+    # An untrained network knows nothing, so its loss should be near that of an output of zero: a much larger one means
+    # badly scaled inputs or weights. And a network that cannot learn a few rows by heart will not learn the table.
     (seed,) = search_seeds(config.seed, 1)
-    first, memorized = run_checks(settings, seed, data, head, config.device, study.workers)
+    jobs = [(check, trainer, settings, matrices[settings.encoding], seed) for check in (first_losses, memorize)]
+    untrained, memorized = study.workers.map(operator.call, jobs, "sanity checks")
 
     result = NetworkResult(
-        settings=settings,
+        settings=settings if "Gate" in untrained.architecture.kinds else settings.changed(gate_penalty=0.0),
+        searchable=searchable(options, untrained.architecture),
         objective=objective,
-        inputs=inputs,
-        parameters=count_parameters(settings, inputs, task.n_outputs),
-        initialization=initialization(settings),
-        first_loss=first.loss,
-        trivial_loss=first.trivial_loss,
-        first_loss_ok=abs(first.loss - first.trivial_loss) <= FIRST_LOSS_TOLERANCE * first.trivial_loss,
+        architecture=untrained.architecture,
+        loss=untrained.loss_name,
+        class_weights=untrained.class_weights,
+        first_loss=untrained.loss,
+        trivial_loss=untrained.zero_loss,
+        first_loss_ok=untrained.loss <= untrained.zero_loss + FIRST_LOSS_SLACK,
         memorized_rows=memorized.rows,
         memorized_steps=MEMORIZING_STEPS,
-        memorized_loss=memorized.loss,
-        memorized_ok=memorized.loss <= MEMORIZED_SHARE * memorized.trivial_loss,
+        memorized_loss=memorized.lowest_loss,
+        memorized_ok=memorized.lowest_loss <= MEMORIZED_SHARE * memorized.zero_loss,
     )
-    show(result, task.n_outputs, pipeline.rows.train)
+    show(result, pipeline)
     study.save(result)
     draw_figures(study, result)
 
 
-def show(result: NetworkResult, outputs: int, rows: int) -> None:
-    shape = "-".join(map(str, (result.inputs, *result.settings.hidden, outputs)))
+def show(result: NetworkResult, pipeline: PipelineResult) -> None:
+    network = result.architecture
+    shape = "-".join(map(str, (network.inputs, *network.widths, pipeline.task.n_outputs)))
+    say(f"  {network.name} in {network.file}: {shape}, made of {', '.join(network.kinds)}.")
     target = " on log1p of the target" if result.objective.log_target else ""
+    say(f"  {network.parameters:,} parameters for {pipeline.rows.train:,} training rows; {result.loss}{target}.")
     say(
-        f"  {shape}: {result.parameters:,} parameters for {rows:,} training rows; loss {result.objective.loss}{target}."
-    )
-    say(
-        f"  First loss {result.first_loss:.4g}, the trivial model's {result.trivial_loss:.4g}: "
-        + ("passed." if result.first_loss_ok else "FAILED. Are all inputs scaled?")
+        f"  First loss {result.first_loss:.4g}, against {result.trivial_loss:.4g} for an output of zero: "
+        + ("passed." if result.first_loss_ok else "FAILED. Are all inputs scaled, and the first weights small?")
     )
     say(
         f"  Loss {result.memorized_loss:.2g} after memorizing {result.memorized_rows} rows: "
-        + ("passed." if result.memorized_ok else "FAILED. Try another `training.learning_rate` or `network.hidden`.")
+        + ("passed." if result.memorized_ok else "FAILED. Try another `training.learning_rate`, or a larger network.")
     )

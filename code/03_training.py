@@ -1,9 +1,7 @@
 """Stage 03. How does the starting network train: does it converge, and where does it start to overfit?
 
-Reads: the encoded training and validation rows of stage 00, the best baseline of 01 and the configuration of 02.
+Reads: network.py, train.py, the encoded folds of stage 00 and the configuration of stage 02.
 Writes: the training and validation loss of each epoch, and the score of the best epoch's weights.
-The loop itself is `train_stack` in netgain/models/loop.py. The rate, batch and epochs that the config leaves open
-come from netgain/models/defaults.py.
 """
 
 from netgain.cli import run_script
@@ -11,56 +9,62 @@ from netgain.cli import run_script
 if __name__ == "__main__":
     run_script(__file__)
 
-from netgain.console import say
-from netgain.data.features import load_encoded
-from netgain.errors import UserError
-from netgain.evaluation.threshold import validation_score
-from netgain.models.training import search_seeds, train_networks
+from netgain.base.console import say
+from netgain.base.errors import UserError
+from netgain.base.task import METRICS
+from netgain.config.study import Study
+from netgain.data.encoded import load_matrices
+from netgain.models.seed_model import search_seeds
 from netgain.report.figures import draw_figures
+from netgain.report.sentences import model_label
 from netgain.results.baselines import BaselinesResult
 from netgain.results.network import NetworkResult, TrainingResult
-from netgain.results.pipeline import PipelineResult
-from netgain.study import Study
-from netgain.task import METRICS
+from netgain.selection.search import Search
+from netgain.selection.trainers import network_trainer
+from netgain.selection.validation import Validation
 
 
 def main(study: Study) -> None:
-    config, pipeline, start = study.config, study.load(PipelineResult), study.load(NetworkResult)
-    task, metric, settings = pipeline.task, pipeline.criterion.metric, start.settings
-    data = load_encoded(study.folder("00"), settings.encoding)
-
-    # After each epoch the loop measures both losses without dropout. It stops once the validation loss has not
-    # fallen for `patience` epochs, and hands back the weights of the best epoch, not those of the last.
-    (seed,) = search_seeds(config.seed, 1)
-    (network,) = train_networks(
-        [(settings, seed)],
-        {settings.encoding: data},
-        task,
-        start.objective,
-        workers=study.workers,
-        device=config.device,
-        description="training",
+    start, validation = study.load(NetworkResult), Validation.of(study)
+    search = Search(
+        network_trainer(study, start.objective), validation, load_matrices(study.folder("00")), study.workers
     )
-    if network.diverged:
+
+    # For each fold, this comes down to three calls into the team's own two files:
+    #
+    #     model = Network(inputs, outputs, hidden, activation, dropout, norm)              network.py
+    #     loss_fn = make_loss(name, class_weights)                                         train.py
+    #     losses = train(model, loss_fn, x_train, y_train, x_validation, y_validation)     train.py
+    #
+    # A small table has several folds. Their networks then go through that loop together, each on its own rows and with
+    # its own gradients, and the losses are their means.
+    (attempt,) = search.attempt([start.settings], search_seeds(study.config.seed, 1), "training")
+    (run,) = attempt.runs
+    if attempt.score is None:
         raise UserError(
-            f"The starting network diverged in epoch {network.curves.stop_epoch + 1}, at a learning rate of "
-            f"{settings.learning_rate:g}. Lower `training.learning_rate`"
-            + (", or scale every column in `features.transformer`." if pipeline.transformer else ".")
+            f"The starting network diverged in epoch {run.curves.stop_epoch + 1}, at a learning rate of "
+            f"{start.settings.learning_rate:g}. Lower `training.learning_rate`"
+            + (", or scale every column in `features.transformer`." if study.config.features.transformer else ".")
         )
 
-    score = validation_score(metric, task, data.y_validation, network.validation_scores, config.costs)
-    result = TrainingResult(settings=settings, curves=network.curves, score=score)
-    show(result, METRICS[metric].label, study.load(BaselinesResult))
+    result = TrainingResult(
+        settings=start.settings, optimization=run.optimization, curves=run.curves, score=attempt.score
+    )
+    show(result, METRICS[validation.metric].label, study)
     study.save(result)
     draw_figures(study, result)
 
 
-def show(result: TrainingResult, metric: str, baselines: BaselinesResult) -> None:
-    settings, curves, bar = result.settings, result.curves, baselines.named(baselines.best)
-    say(f"  {settings.optimizer}, learning rate {settings.learning_rate:g}, batches of {settings.batch_size}.")
-    say(f"  Best epoch {curves.best_epoch}; stopped at {curves.stop_epoch} of {settings.epochs}.")
+def show(result: TrainingResult, metric: str, study: Study) -> None:
+    seen, curves = result.optimization, result.curves
+    say(f"  {seen.optimizer}, learning rate up to {seen.highest_rate:.2g}, {seen.updates:,} updates an epoch.")
+    say(f"  Best epoch {curves.best_epoch}; stopped at {curves.stop_epoch} of {result.settings.epochs}.")
     if not curves.converged:
-        say("  Validation loss was still falling: a higher `training.epochs` could help.")
+        say("  The best epoch is among the last, so more epochs could help.")
     if curves.overfits_from is not None:
         say(f"  It overfits after epoch {curves.overfits_from}.")
-    say(f"  Validation {metric} {result.score:.4g}, against {bar.score:.4g} for {bar.label}.")
+    against = ""
+    if (study.folder("01") / "result.json").exists():
+        baselines = study.load(BaselinesResult)
+        against = f", against {baselines.named(baselines.best).score:.4g} for {model_label(baselines.best, baselines)}"
+    say(f"  Validation {metric} {result.score:.4g}{against}.")

@@ -1,7 +1,15 @@
 """Stage 04. Which regularizers help, and which configuration goes to the test?
 
-Reads: the encoded training and validation rows of stage 00, the baselines of 01 and the starting network of 02.
-Writes: the regularizers' comparison, the sorted search, the finalists, the threshold and the frozen decision.
+The search, in three sentences:
+
+1. The starting network trains with no regularizer, and with each one alone.
+2. From the best of those, one setting at a time is moved to its neighbouring values, and whatever scores best on
+   validation is kept; a value that wins at the edge of those tried is moved further, until the budget is spent.
+3. The best few train again with new seeds, and the winner's epochs are doubled, at most twice, while its
+   best epoch is among its last and doubling clearly helps.
+
+Reads: network.py, train.py, the encoded folds of stage 00 and the starting network of stage 02.
+Writes: the regularizers' comparison, the sorted search, the finalists and the chosen configuration.
 """
 
 from netgain.cli import run_script
@@ -11,96 +19,133 @@ if __name__ == "__main__":
 
 import numpy as np
 
-from netgain.console import say, say_table
-from netgain.data.features import load_encoded, sample_training_rows
-from netgain.evaluation.search import Search
-from netgain.evaluation.search_space import Space, changed, contenders, edges
-from netgain.evaluation.threshold import choose_threshold
-from netgain.models.defaults import scaled_up, shortened
-from netgain.models.training import search_seeds
+from netgain.base.console import say, say_table
+from netgain.base.errors import UserError
+from netgain.base.task import METRICS
+from netgain.config.study import Study
+from netgain.data.encoded import load_matrices, sample_training_rows
+from netgain.models.network.defaults import length, shortened
+from netgain.models.seed_model import search_seeds
+from netgain.report import wording
 from netgain.report.figures import draw_figures
-from netgain.results.baselines import BaselinesResult
 from netgain.results.network import NetworkResult, NetworkSettings
-from netgain.results.pipeline import PipelineResult
-from netgain.results.tuning import Decision, TuningResult
-from netgain.study import Study
-from netgain.task import METRICS
+from netgain.results.tuning import Finalist, Regularizer, RegularizerResult, Trial, TuningResult
+from netgain.selection.network_choices import edges, network_axes, noticeable_loss, regularized, within
+from netgain.selection.search import Attempt, Search
+from netgain.selection.trainers import network_trainer
+from netgain.selection.validation import Validation
+
+DOUBLINGS = 2
 
 
 def main(study: Study) -> None:
-    config, pipeline = study.config, study.load(PipelineResult)
-    baselines, start = study.load(BaselinesResult), study.load(NetworkResult)
-    task, metric, full = pipeline.task, pipeline.criterion.metric, start.settings
+    config, start, validation = study.config, study.load(NetworkResult), Validation.of(study)
+    matrices = load_matrices(study.folder("00"))
+    sample = sample_training_rows(matrices, config.search.rows, np.random.default_rng(config.seed))
+    search = Search(network_trainer(study, start.objective), validation, sample, study.workers)
+    seeds = search_seeds(config.seed, 2 * config.search.seeds)
+    seeds, new_seeds = seeds[: config.search.seeds], seeds[config.search.seeds :]
 
-    data = {encoding.name: load_encoded(study.folder("00"), encoding.name) for encoding in pipeline.encodings}
-    data = sample_training_rows(data, config.search.rows, np.random.default_rng(config.seed))
-    search = Search(task, metric, config.costs, start.objective, data, study.workers, config.device)
+    # 1. Each runs with more than one seed, which shows what chance alone does.
+    short = shortened(start.settings, config)
+    axes = network_axes(short, matrices, start.searchable, config.search)
+    variants = regularized(short, axes)
+    regularizers = search.attempt(list(variants.values()), seeds, "regularizers")
 
-    # Many short runs, all with one seed, so that they differ in their settings and little else.
-    seed, *fresh_seeds = search_seeds(config.seed, 1 + config.search.seeds)
-    space = Space.around(shortened(full, config), list(data), config.search)
-    regularizers = search.compare_regularizers(space, seed)
-    trials = search.explore(space.with_norms(search.winning_norms(regularizers)), config.search.configurations, seed)
+    # 2. The starting network and the one with no regularizer are always among the configurations.
+    # The best regularizer also joins the starting network's own.
+    best = search.ranked(regularizers)[0].settings
+    joined = short.changed(**{name: value for name, value in best if value != variants["none"].value_of(name)})
+    first = [within(axes, settings) for settings in (short, variants["none"], joined)]
+    tried = search.explore(first, axes, config.search.configurations, seeds[0], spend_all=True)
 
-    # The top of the table owes part of its place to that seed, so the best few train at full length on new ones.
-    leaders = [trial.settings for trial in contenders(trials, metric)[: config.search.finalists]]
-    length = {"epochs": full.epochs, "patience": full.patience, "averaging": full.averaging}
-    judged = search.judge([changed(settings, **length) for settings in leaders], fresh_seeds)
-    winner, networks = judged[0]
+    # 3. The top of that table owes part of its place to one seed.
+    leaders = [
+        attempt.settings.changed(**length(start.settings.epochs, config)) for attempt in tried if attempt.seed_scores
+    ]
+    finalists = search.ranked(search.attempt(leaders[: config.search.finalists], new_seeds, "finalists"))
+    finalists = [attempt for attempt in finalists if attempt.seed_scores]
+    if not finalists:
+        raise UserError("Every configuration diverged. Lower `training.learning_rate` or `search.learning_rates`.")
 
-    # The winner may get more epochs, and become an average of a few networks, which cancels part of each one's error.
-    decision = Decision(
-        network=scaled_up(networks, config, pipeline.rows.train, averaging_pays=search.averaging_pays(networks)),
-        objective=start.objective.model_copy(update={"balance": search.balance(networks)}),
-        baselines=tuple(baseline.settings for baseline in baselines.baselines),
-        plain_linear=baselines.plain_linear.settings,
-        best_baseline=baselines.best,
-        simplest_baseline=baselines.simplest,
-    )
+    # Epochs that the config fixes stay. So do those of a sample, as the whole table gives each epoch more steps.
+    winner, longer = finalists[0], []
+    for _ in range(DOUBLINGS if config.training.epochs is None and sample is matrices else 0):
+        if not finalist(winner).unfinished:
+            break
+        doubled = winner.settings.changed(**length(2 * winner.settings.epochs, config))
+        (attempt,) = search.attempt([doubled], new_seeds, "more epochs")
+        longer += [finalist(attempt)] if attempt.seed_scores else []
+        if not search.is_clearly_better(attempt, winner):
+            break
+        winner = attempt
 
-    chosen = data[winner.settings.encoding]
+    compared = tuple(map(regularizer, variants, regularizers))
     result = TuningResult(
-        rows=len(chosen.y_train),
-        regularizers=tuple(regularizers),
-        trials=tuple(trials),
-        finalists=tuple(finalist for finalist, _ in judged),
-        on_edge=edges(winner.settings, [trial.settings for trial in trials]),
-        threshold=choose_threshold(task, chosen.y_validation, networks[0].validation_scores, config.costs),
-        decision=decision,
+        rows=len(sample[short.encoding][0].y_train),
+        regularizers=compared,
+        noticeable_loss=noticeable_loss(compared),
+        trials=tuple(map(trial, tried)),
+        finalists=tuple(map(finalist, finalists)),
+        longer=tuple(longer),
+        on_edge=edges(winner.settings, [attempt.settings for attempt in tried]),
+        network=winner.settings.changed(members=config.search.members, balance=winner.balance),
+        objective=start.objective,
     )
-    show(result, f"validation {METRICS[metric].label}")
+    show(result, f"validation {METRICS[validation.metric].label}")
     study.save(result)
     draw_figures(study, result)
 
 
+def regularizer(name: Regularizer, attempt: Attempt[NetworkSettings]) -> RegularizerResult:
+    curves = tuple(run.curves.validation_loss for run in attempt.runs if attempt.seed_scores)
+    return RegularizerResult(name=name, settings=attempt.settings, score=attempt.score, validation_curves=curves)
+
+
+def trial(attempt: Attempt[NetworkSettings]) -> Trial:
+    (run,) = attempt.runs
+    return Trial(
+        settings=attempt.settings,
+        widths=run.architecture.widths,
+        parameters=run.architecture.parameters,
+        score=attempt.score,
+        validation_loss=attempt.validation_loss,
+        best_epoch=run.curves.best_epoch,
+        stop_epoch=run.curves.stop_epoch,
+    )
+
+
+def finalist(attempt: Attempt[NetworkSettings]) -> Finalist:
+    return Finalist(
+        settings=attempt.settings,
+        scores=attempt.seed_scores,
+        mean=float(np.mean(attempt.seed_scores)),
+        std=attempt.std,
+        unfinished=not any(run.curves.converged for run in attempt.runs),
+    )
+
+
 def show(result: TuningResult, heading: str) -> None:
-    def shown(score: float | None) -> str:
-        return "diverged" if score is None else f"{score:.5g}"
-
-    def cells(s: NetworkSettings) -> list[object]:
-        return [
-            s.encoding,
-            "-".join(map(str, s.hidden)),
-            s.norm,
-            f"{s.learning_rate:g}",
-            f"{s.dropout:g}",
-            f"{s.weight_decay:g}",
-        ]
-
     say_table(
-        ["regularizer", "best rate", heading],
-        [[r.name, f"{r.best.settings.learning_rate:g}", shown(r.best.score)] for r in result.regularizers],
+        ["regularizer", "validation loss", heading],
+        [
+            [
+                wording.REGULARIZERS[one.name],
+                *((f"{one.loss:.4g}", f"{one.score:.5g}") if one.losses else ("diverged", "")),
+            ]
+            for one in result.regularizers
+        ],
     )
-    diverged = sum(trial.score is None for trial in result.trials)
+    diverged = sum(one.score is None for one in result.trials)
     say(f"  {len(result.trials)} configurations tried" + (f"; {diverged} diverged." if diverged else "."))
-    say_table(
-        ["finalist", "layers", "norm", "rate", "dropout", "decay", heading],
-        [[*cells(finalist.settings), f"{shown(finalist.mean)} ± {finalist.std:.2g}"] for finalist in result.finalists],
-    )
-    final = result.decision.network
-    average = f", as an average of {final.members} such networks" if final.members > 1 else ""
-    say(f"  Frozen: the first finalist, for at most {final.epochs} epochs{average}.")
+    lines = []
+    for one in (*result.finalists, *result.longer):
+        s, shape = one.settings, wording.shape(result.trials[wording.search_row(result, one.settings)].widths)
+        regularization = ", ".join(wording.regularization(s)) or "none"
+        lines.append(
+            [s.encoding, shape, regularization, f"{s.learning_rate:g}", s.epochs, f"{one.mean:.5g} ± {one.std:.2g}"]
+        )
+    say_table(["finalist", "layers", "regularization", "rate", "epochs", heading], lines)
+    say(f"  Chosen: the first finalist, for at most {result.network.epochs} epochs.")
     if result.on_edge:
-        say(f"  It is at the edge of what was tried in: {', '.join(result.on_edge).replace('_', ' ')}.")
-    if result.threshold is not None:
-        say(f"  The threshold that costs least on validation: {result.threshold:.3g}.")
+        say(f"  It is at the edge of what the search could try in: {', '.join(result.on_edge).replace('_', ' ')}.")

@@ -13,13 +13,15 @@ import pytest
 import yaml
 
 from netgain import cli
-from netgain.workers import use_one_thread
+from netgain.base.files import write_bytes
+from netgain.run.workers import use_one_thread
 
 use_one_thread()
 
-# The least that still goes through every step.
+# The least that still goes through every step. A test of folds asks for them, as each one trains every model again.
 QUICK = {
     "workers": 1,
+    "split": {"folds": 1},
     "features": {"encodings": ["plain"]},
     "network": {"hidden": [16]},
     "training": {"epochs": 6, "batch_size": 64},
@@ -80,6 +82,7 @@ class Folder:
 
     def published(self):
         files = [path for name in ("docs", "figures") for path in (self.root / name).rglob("*") if path.is_file()]
+        files = [path for path in files if path.parent.name != "drafts"]  # every draft adds to that history
         return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in files}
 
 
@@ -87,6 +90,26 @@ def start_study(root, table, **sections):
     root.mkdir(parents=True, exist_ok=True)
     table.to_csv(root / "table.csv", index=False)
     return Folder(root).configure(data={"path": "table.csv", "target": "y"}, **QUICK).configure(**sections)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def each_figure_drawn_once():
+    """Many tests run the same study, and drawing is a third of its time. `verify` and other processes draw afresh."""
+    from netgain.commands import verify  # noqa: F401  (so that it takes the true `draw_figure`)
+    from netgain.report import figures
+
+    draw, drawn = figures.draw_figure, {}
+
+    def remembered(figure, stages, folder, language):
+        key = figure, language, *(stages[stage].model_dump_json() for stage in sorted(stages))
+        if key not in drawn:
+            draw(figure, stages, folder, language)
+            drawn[key] = (folder / figure.file_name).read_bytes()
+        write_bytes(folder / figure.file_name, drawn[key])
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(figures, "draw_figure", remembered)
+        yield
 
 
 @pytest.fixture(scope="session")

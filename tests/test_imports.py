@@ -3,31 +3,23 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
-from netgain.fingerprint import LIBRARY, SCRIPTS
+from netgain.run.fingerprint import LIBRARY, SCRIPTS
 
 # From the bottom up. A module may import its own layer and those below it.
 LAYERS = [
-    {
-        "errors",
-        "phrases",
-        "record",
-        "files",
-        "console",
-        "task",
-        "workers",
-        "cluster",
-        "lock",
-        "config",
-        "results",
-        "study",
-        "fingerprint",
-    },
+    {"base"},
+    {"config"},
+    {"results"},
     {"data"},
     {"models"},
     {"evaluation"},
+    {"selection"},
+    {"serving"},
     {"report"},
-    {"compare", "stamps", "runner"},
+    {"run"},
+    {"compare"},
     {"commands", "cli", "__init__", "__main__"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
@@ -55,6 +47,18 @@ def test_imports_point_one_way():
     assert upward == []
 
 
+def test_no_modules_import_each_other_in_a_cycle():
+    names = {
+        path: ".".join(("netgain", *path.relative_to(LIBRARY).with_suffix("").parts)) for path in LIBRARY.rglob("*.py")
+    }
+    modules = set(names.values())
+    graph = {
+        name: {each for full in imported(path) for each in (full, full.rpartition(".")[0])} & modules
+        for path, name in names.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) == len(modules)
+
+
 def test_stages_one_to_four_never_name_the_test_rows():
     scripts = sorted(SCRIPTS.glob("0[1-4]_*.py"))
     assert len(scripts) == 4
@@ -65,6 +69,6 @@ def test_stages_one_to_four_never_name_the_test_rows():
 
 
 def test_the_runner_imports_nothing_heavy():
-    program = "import sys, netgain.cli, netgain.runner, netgain.config.loading; print(*sys.modules)"
+    program = "import sys, netgain.cli, netgain.run.runner, netgain.config.loading; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True, cwd=SCRIPTS)
     assert not {"numpy", "pandas", "torch", "sklearn", "matplotlib"} & set(modules.stdout.split())

@@ -10,15 +10,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from netgain.base.errors import UserError
 from netgain.config.loading import load_study
 from netgain.data.columns import Schema
-from netgain.data.features import load_encoded, load_features
+from netgain.data.encoded import load_matrices, read_features
+from netgain.data.folds import Folds
 from netgain.data.parts import read_part
 from netgain.data.reading import read_table
-from netgain.data.team import load_transformer
-from netgain.data.team_files import module_files
-from netgain.errors import UserError
+from netgain.data.team.source_files import module_files
 from netgain.results.pipeline import PipelineResult
+from netgain.serving.saved_model import with_transformer
 
 MAIN = runpy.run_path(str(Path(__file__).parents[1] / "code" / "00_pipeline.py"))["main"]
 
@@ -60,7 +61,10 @@ def transformer():
         sparse_threshold=0,
     )
 """
-TEAM = {"split": {"function": "eda/code/eda.py:split"}, "features": {"transformer": "eda/code/eda.py:transformer"}}
+TEAM = {
+    "split": {"function": "eda/code/eda.py:split", "folds": 2},
+    "features": {"transformer": "eda/code/eda.py:transformer"},
+}
 
 
 @pytest.fixture(autouse=True)
@@ -119,19 +123,22 @@ def test_the_teams_pipeline_gives_what_it_gives_in_their_hands(tmp_path, monkeyp
     theirs = runpy.run_path(str(tmp_path / "eda/code/eda.py"))
     del sys.modules["cleaning"]
     x_train, x_test, _, _ = theirs["split"]()
-    parts = pd.read_csv(folder / "split.csv").groupby("part").row.agg(list)
-    assert parts["test"] == sorted(x_test.index)
-    fitted = theirs["transformer"]().fit(x_train.loc[parts["train"]])
-    expected = fitted.transform(x_train.loc[parts["validation"]])
-    np.testing.assert_allclose(load_encoded(folder, "plain").x_validation, expected, rtol=1e-6)
+    split = pd.read_csv(folder / "split.csv", index_col="row")
+    assert list(split.index[split.part == "test"]) == sorted(x_test.index)
+    fold_of, fitted = split.fold.dropna(), []
+    for fold, data in enumerate(load_matrices(folder)["plain"]):  # each fold has a fit of its own
+        fitted.append(theirs["transformer"]().fit(x_train.loc[fold_of.index[fold_of != fold]]))
+        expected = fitted[fold].transform(x_train.loc[fold_of.index[fold_of == fold]])
+        np.testing.assert_allclose(data.x_validation, expected, rtol=1e-6)
 
     # A new file, as `predict` reads it: text, and without the column that was left out.
     x_test.drop(columns="id").assign(wait=x_test.age).to_csv(tmp_path / "new.csv", index=False)
     schema = Schema.model_validate_json((folder / "schema.json").read_text())
     new, _ = schema.parse(read_table("new.csv", study.config.data, root=tmp_path).cells)
-    features = load_features(folder, load_transformer(tmp_path, TEAM["features"]["transformer"], folder))
-    np.testing.assert_allclose(features.transform(new, "plain"), fitted.transform(x_test), rtol=1e-6)
-    np.testing.assert_allclose(features.transform(new[:1], "plain"), fitted.transform(x_test[:1]), rtol=1e-6)
+    refitted = with_transformer(study, read_features(folder), Folds.load(folder), folder)
+    for features, own in zip(refitted, fitted, strict=True):
+        np.testing.assert_allclose(features.transform(new, "plain"), own.transform(x_test), rtol=1e-6)
+        np.testing.assert_allclose(features.transform(new[:1], "plain"), own.transform(x_test[:1]), rtol=1e-6)
 
 
 def test_the_table_keeps_its_name_when_a_function_splits_it(tmp_path):
@@ -206,7 +213,7 @@ def test_a_column_that_only_shapes_the_transformers_fit_is_kept(tmp_path):
         ("def split(): return 1, 2", "but returns 2 values"),
         ("def split(path): pass", "no arguments"),
         ("def split(): return [[1, 2]] * 9, [0] * 9, [[1, 2]] * 3, [0] * 3", "in that order"),
-        ("def split(): open('absent.csv')", "absent.csv.* tried from"),
+        ("def split(): open('absent.csv')", "(?s)absent.csv.* tried from"),
     ],
 )
 def test_a_fault_in_their_code_is_one_clear_message(tmp_path, module, message):

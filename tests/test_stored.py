@@ -7,11 +7,10 @@ import pandas as pd
 import pytest
 
 import netgain
-from netgain import runner
 from netgain.config.loading import load_study
-from netgain.evaluation import ledger
 from netgain.report.notes import read_notes
 from netgain.results.pipeline import PipelineResult
+from netgain.run import ledger, runner
 
 
 @pytest.fixture(params=["format-1"])

@@ -1,14 +1,19 @@
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from netgain.base.errors import UserError
+from netgain.base.files import write_text
 from netgain.commands import init as command
 from netgain.config.loading import load_study
+from netgain.config.study import SCRIPTS
 from netgain.data.study_rows import read_rows
-from netgain.errors import UserError
+from netgain.report.document import is_unedited
 from netgain.report.notes import read_notes
+from netgain.report.placeholder import is_placeholder
 
 
 @pytest.fixture(autouse=True)
@@ -85,3 +90,73 @@ def test_nothing_is_written_on_an_error(target, overrides):
     with pytest.raises(UserError):
         command.init("my table.csv", target, Path("study"), overrides)
     assert not Path("study").exists()
+
+
+def test_the_study_gets_the_starter_unless_it_has_its_own(capsys):
+    write_text(Path("code/network.py"), "# ours")
+    command.init("my table.csv", "label", Path())
+    assert Path("code/network.py").read_text() == "# ours"
+    assert Path("code/train.py").read_bytes() == (SCRIPTS / "train.py").read_bytes()
+    assert f"Wrote {Path('code/train.py')}" in capsys.readouterr().out
+    assert "ai_use: none" not in Path("config.yaml").read_text()
+
+
+FOLDER = Path("docs/projects/classification")
+NOTICE = "---\nproject: classification\nai_use: none\n---\n\n# Classification\n\nYour report goes here.\n"
+FORM = "# 2. Rede\n\n## 1. Dados\n\nDescreva a tabela.\n\n| Item | Valor |\n|---|---|\n| Linhas | |\n| Colunas | |\n"
+
+
+def course(page):
+    write_text(Path("mkdocs.yml"), "site_name: Course\n")
+    write_text(FOLDER / "index.md", page)
+
+
+def git(*arguments):
+    subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=t@example.org", *arguments], check=True)
+
+
+@pytest.mark.parametrize("page", [NOTICE, FORM, "# Classification\n", ""])
+def test_in_a_course_repository_the_study_is_the_hand_in_folder(page):
+    course(page)
+    command.init("my table.csv", "label", Path())
+    study = load_study(FOLDER)
+    assert study.config.data.path == "../../../my table.csv"
+    assert study.final_report_folders["classification"] == study.root
+    assert study.artifacts.resolve() == Path(".netgain/classification").resolve()
+    assert sorted(path.name for path in Path().iterdir()) == [".netgain", "docs", "mkdocs.yml", "my table.csv"]
+    assert list(Path("docs").rglob("*.md")) == [FOLDER / "index.md"]
+    assert is_unedited((FOLDER / "index.md").read_text())
+    assert len(list(FOLDER.rglob("*.py"))) == 10
+    with pytest.raises(UserError, match="overwrites nothing"):
+        command.init("my table.csv", "label", Path())
+
+
+@pytest.mark.parametrize(
+    "page", ["# Churn\n\nMost clients stay.\n", NOTICE + "\nTenure matters most.\n", FORM + "\nUsamos o F1.\n"]
+)
+def test_a_page_with_the_teams_own_text_is_kept(page, capsys):
+    course(page)
+    command.init("my table.csv", "label", Path())
+    assert (FOLDER / "index.md").read_text() == page
+    assert "Kept index.md" in capsys.readouterr().out
+
+
+def test_a_form_that_was_changed_since_its_first_commit_is_the_teams():
+    course(FORM)
+    git("init", "-q")
+    git("add", "docs")
+    git("commit", "-qm", "Template")
+    assert is_placeholder(FOLDER / "index.md")
+    write_text(FOLDER / "index.md", FORM.replace("Descreva a tabela", "Uma linha por cliente"))
+    assert not is_placeholder(FOLDER / "index.md")
+    git("commit", "-qam", "Start")
+    assert not is_placeholder(FOLDER / "index.md")
+
+
+def test_a_table_that_a_clone_would_lack_is_copied(tmp_path, monkeypatch):
+    (tmp_path / "course").mkdir()
+    monkeypatch.chdir("course")
+    course(NOTICE)
+    command.init("../my table.csv", "label", Path())
+    assert load_study(FOLDER).config.data.path == "data/my table.csv"
+    assert (FOLDER / "data/my table.csv").read_bytes() == (tmp_path / "my table.csv").read_bytes()

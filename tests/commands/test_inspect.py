@@ -9,6 +9,6 @@ def test_inspect_shows_each_column_as_read(tmp_path, capsys):
     assert lines[0] == "air.csv: 3 rows, 3 columns, 1 missing cell"
     assert "gas number 1 2.5 to 3.5, mean 3, 2 distinct" in lines
     assert "site category 0 1 level: 'Pisa'" in lines
-    assert "Left out 1 empty row." in lines
+    assert "1 empty row was left out." in lines
     assert any("data.day_first" in line for line in lines)
     assert lines[-1].startswith("digest: ")

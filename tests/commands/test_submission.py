@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from netgain.commands.submission import fill_submission
+from netgain.base.errors import UserError
+from netgain.base.task import Task
 from netgain.config.reading import ReadingConfig
 from netgain.data.reading import read_table
-from netgain.errors import UserError
-from netgain.evaluation.predictor import Prediction
-from netgain.task import Task
+from netgain.serving.predictor import Prediction
+from netgain.serving.submission import fill_submission
 
 ROWS = "id,x\n7,1\n8,2\n9,3\n"
 
@@ -21,11 +21,12 @@ def prediction(*classes):
 
 @pytest.fixture
 def submit(tmp_path):
-    def fill(sample, predicted, rows=ROWS, positive_is_stated=False):
+    def fill(sample, predicted, rows=ROWS, positive=None):
         (tmp_path / "sample.csv").write_text(sample)
         (tmp_path / "rows.csv").write_text(rows)
-        tables = [read_table(name, ReadingConfig(header=True), root=tmp_path) for name in ("sample.csv", "rows.csv")]
-        frame, _ = fill_submission(*tables, predicted, positive_is_stated)
+        config = ReadingConfig(header=True)
+        tables = [read_table(name, config, root=tmp_path, every_row=True) for name in ("sample.csv", "rows.csv")]
+        frame, _ = fill_submission(*tables, predicted, positive)
         return frame.to_csv(index=False, lineterminator="\n")
 
     return fill
@@ -44,6 +45,9 @@ def submit(tmp_path):
         ("Key,y\n9,0\n7,0\n8,0\n", (), "Key,y\n9,3.5\n7,1.5\n8,2.5\n"),
         ("y\n0\n0\n0\n", (), "y\n1.5\n2.5\n3.5\n"),
         ("id,c,a,b\n8,1,0,0\n", ("a", "b", "c"), "id,c,a,b\n8,0.002,0.2,0.02\n"),
+        ("id,CM7,Cm7,G\n8,0,0,0\n", ("Cm7", "CM7", "G"), "id,CM7,Cm7,G\n8,0.02,0.2,0.002\n"),
+        ("id,p_aa,p_Aa,p_AA\n8,0,0,0\n", ("AA", "Aa", "aa"), "id,p_aa,p_Aa,p_AA\n8,0.002,0.02,0.2\n"),
+        ("id,CM7\n8,0.5\n", ("Cm7", "CM7"), "id,CM7\n8,0.02\n"),
         ("id,p_very_hot,p_hot\n8,0,0\n", ("hot", "very_hot"), "id,p_very_hot,p_hot\n8,0.02,0.2\n"),
     ],
 )
@@ -52,7 +56,45 @@ def test_the_sample_decides_columns_order_and_kind_of_answer(submit, sample, cla
 
 
 def test_a_stated_positive_class_is_the_one_whose_probability_is_written(submit):
-    assert submit("id,y\n9,0.5\n", prediction("1", "0"), positive_is_stated=True) == "id,y\n9,0.03\n"
+    assert submit("id,y\n9,0.5\n", prediction("1", "0"), positive="0") == "id,y\n9,0.03\n"
+    assert submit("id,y\n9,0.5\n", prediction("cat", "dog"), positive="Cat") == "id,y\n9,0.3\n"
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "Sim/Não",
+        "SIM/NAO",
+        "Si/No",
+        "S/N",
+        "Oui/Non",
+        "Ja/Nein",
+        "Да/Нет",
+        "是/否",
+        "True/False",
+        "1/-1",
+        "spam/not spam",
+    ],
+)
+def test_the_probability_is_that_of_yes_whichever_class_is_rarer(submit, pair):
+    yes, no = pair.split("/")
+    assert submit("id,y\n9,0.5\n", prediction(yes, no)) == "id,y\n9,0.3\n"
+    assert submit("id;y\n9;0,5\n", prediction(no, yes)) == "id,y\n9,0.03\n"
+
+
+def test_a_column_named_for_a_class_gets_its_probability(submit):
+    assert submit("id,p_cat\n9,0.5\n", prediction("cat", "dog")) == "id,p_cat\n9,0.3\n"
+
+
+@pytest.mark.parametrize("classes", [("cat", "dog"), ("1", "2"), ("S", "M"), ("F", "M")])
+def test_a_probability_of_no_clear_class_is_refused(submit, classes):
+    with pytest.raises(UserError, match=rf"data\.positive={classes[0]}"):
+        submit("id,y\n9,0.5\n", prediction(*classes))
+
+
+def test_an_empty_row_keeps_its_place_unless_the_sample_does_not_ask_for_it(submit):
+    assert submit("y\n0\n0\n0\n", prediction(), "a,b\n1,2\n,\n3,4\n") == "y\n1.5\n2.5\n3.5\n"
+    assert submit("id,y\n9,0\n,\n", prediction(), "id,x\n,\n,\n9,4\n") == "id,y\n9,3.5\n"
 
 
 def test_ids_that_differ_only_in_case_zeros_or_the_last_of_many_digits_stay_apart(submit):

@@ -84,7 +84,7 @@ def test_on_another_processor_small_moves_and_another_winner_pass_and_large_move
     def move(by):
         def change(content):
             content["test"]["network"]["mean"] += by
-            content["tuning"]["decision"]["network"]["dropout"] = 0.77
+            content["tuning"]["network"]["dropout"] = 0.77
 
         return differences.approximate(results, edited(results, change), allowed=0.01)
 
@@ -94,21 +94,38 @@ def test_on_another_processor_small_moves_and_another_winner_pass_and_large_move
     assert [fault.split()[0] for fault in move(0.011)[0]] == ["test.network.mean"]
 
 
-def test_a_turned_conclusion_fails_unless_it_was_a_close_call(results):
+def test_a_turned_conclusion_fails_even_if_it_was_a_close_call(results):
     turned = edited(results, lambda content: content.update(criterion_met=not results.criterion_met))
     distance = abs(results.gaps[results.best_baseline].mean - results.evaluation.required_gap)
-    assert differences.approximate(turned, results, allowed=distance * 0.9)[0]
-    assert not differences.approximate(turned, results, allowed=distance * 1.1)[0]
+    (clear,), (close,) = (differences.approximate(turned, results, allowed=distance * share)[0] for share in (0.9, 1.1))
+    assert ("close call" in clear, "close call" in close) == (False, True)
+
+
+def test_an_edited_network_is_named(finished):
+    (finished.root / "code").mkdir()
+    (finished.root / "code/network.py").write_text("WIDTH = 3\n")
+    said = finished.netgain("verify", status=1)
+    assert failed(said) == {"data and config"}
+    assert "network.py was edited" in said
+
+
+def test_a_conclusion_that_the_ledger_does_not_hold_fails(finished):
+    path, results = finished.root / "docs/projects/ledger.json", finished.results()
+    results["history"]["looks"][0]["outcomes"][0]["criterion_met"] = not results["criterion_met"]
+    path.write_text(json.dumps({"format": 2, "tables": [results["history"]]}))
+    finished.report_file("results.json").write_text(json.dumps(results))
+    finished.configure(seed=1)  # so that nothing is trained
+    assert "ledger: criterion_met is" in finished.netgain("verify", status=1)
 
 
 def test_pictures_may_differ_by_rounding_but_not_by_one_digit(results, tmp_path):
     figure = next(figure for figure in figures_for("binary") if figure.plot.name == "confusion")
-    draw_figure(figure, results.stages, tmp_path / "true")
+    draw_figure(figure, results.stages, tmp_path / "true", "en")
     true = tmp_path / "true" / figure.file_name
     pixels = np.asarray(Image.open(true).convert("RGB")).astype(int)
     noise = np.random.default_rng(0).integers(-8, 9, pixels.shape)
     Image.fromarray((pixels + noise).clip(0, 255).astype(np.uint8)).save(tmp_path / "rounded.png")
     assert differences.same_picture(tmp_path / "rounded.png", true)
 
-    draw_figure(type(figure)(figure.number - 1, figure.plot), results.stages, tmp_path / "renumbered")
+    draw_figure(type(figure)(figure.number - 1, figure.plot), results.stages, tmp_path / "renumbered", "en")
     assert not differences.same_picture(next((tmp_path / "renumbered").iterdir()), true)

@@ -8,23 +8,23 @@ from netgain.commands.compare import _load_tables, compare
 from netgain.compare.crossvalidation import cross_validate
 from netgain.config.compare import ComparisonFile
 from netgain.config.loading import load_config
-from netgain.workers import Workers
+from netgain.run.workers import Pool
 
 
 class ComparisonFolder:
-    def __init__(self, root, table, **keys):
+    def __init__(self, root, table, sections=(), **keys):
         self.root = root
         root.mkdir(exist_ok=True)
         table.to_csv(root / "table.csv", index=False)
         config = {"tables": {"t": {"path": "table.csv", "target": "y"}}} | keys
         config = config if "holdout" in keys else {"folds": 3} | config
-        (root / "config.yaml").write_text(yaml.safe_dump({"workers": 1, "compare": config}, sort_keys=False))
+        file = {"workers": 1, "compare": config, **dict(sections)}
+        (root / "config.yaml").write_text(yaml.safe_dump(file, sort_keys=False))
 
     def results(self):
         """Without the report."""
         file = load_config(self.root, ComparisonFile)
-        datasets, candidates, _ = _load_tables(file, self.root)
-        return cross_validate(datasets, candidates, file.compare, seed=file.seed, workers=Workers(1))
+        return cross_validate(_load_tables(file, self.root), file.compare, Pool(1))
 
     def run(self, *overrides):
         with contextlib.redirect_stdout(io.StringIO()) as output:
@@ -47,7 +47,7 @@ def comparison_at():
 @pytest.fixture
 def no_drawing(monkeypatch):
     """Figures take most of a small comparison's time."""
-    from netgain.compare import document
+    from netgain.compare import document, figures
 
     @contextlib.contextmanager
     def title_only(path, title):
@@ -56,4 +56,5 @@ def no_drawing(monkeypatch):
         yield None
 
     monkeypatch.setattr(document, "figure_file", title_only)
-    monkeypatch.setattr(document, "DRAWINGS", dict.fromkeys(document.DRAWINGS, lambda *_: None))
+    for name in [name for name in vars(figures) if name.startswith("draw_")]:
+        monkeypatch.setattr(figures, name, lambda *_: None)

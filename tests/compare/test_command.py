@@ -9,16 +9,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from netgain.base.errors import UserError
 from netgain.compare import crossvalidation
-from netgain.compare.candidates import candidates_for, check_families
+from netgain.compare.candidates import check_families
+from netgain.compare.document import interval_text
 from netgain.compare.listings import without_times
-from netgain.compare.weights import SavedNetwork
-from netgain.compare.wording import interval_text
+from netgain.compare.training import SavedNetwork
 from netgain.config.compare import ComparisonFile
 from netgain.config.loading import load_config
-from netgain.errors import UserError
 from netgain.results.evaluation import Interval
-from netgain.task import Task
 
 STUDIES = Path(__file__).parents[2] / "studies"
 GRID = {"hidden": [2, 6], "learning_rate": [0.1, "1/t"], "epochs": [1, 3], "two_outputs": True, "activation": "relu"}
@@ -51,15 +50,15 @@ def test_results_csv_has_every_setting_and_the_report_rests_on_the_chosen_ones(d
     assert results.groupby("model").size()[["backprop", "dummy", "naive_bayes"]].tolist() == [24, 3, 3]
     chosen = results[(results.model == "backprop") & (results.chosen == 1)]
     assert chosen.fold.tolist() == [1, 2, 3]
-    mean, std = re.search(r"\| backpropagation \| ([\d.]+) ± ([\d.]+)", drawn.text("report.md")).groups()
-    assert [float(mean), float(std)] == pytest.approx([chosen.accuracy.mean(), chosen.accuracy.std()], abs=0.005)
+    shown = re.search(r"\| backpropagation \| ([\d.]+)", drawn.text("report.md"))[1]
+    assert float(shown) == pytest.approx(np.average(chosen.accuracy, weights=chosen.rows), abs=0.005)
 
 
 def test_the_report_shows_its_figures_and_notes_and_keeps_labels_as_text(drawn):
     report, html = drawn.text("report.md"), drawn.text("report.html")
     figures = re.findall(r"\]\((figures/.*?)\)", report)
     assert figures == sorted(name for name in drawn.files() if name.startswith("figures/"))
-    assert html.count("data:image/png;base64,iVBOR") == len(figures) == 5
+    assert html.count("data:image/png;base64,iVBOR") == len(figures) == 4
     assert report.index("Complete.") < report.index("Four hours.") < report.index("Not stated")
     assert "<em>own</em>" in html
     assert "&lt;b&gt;|$x$ {{ 1 }}" in html
@@ -71,7 +70,7 @@ def test_the_log_has_each_folds_table(drawn):
     results = pd.read_csv(drawn.root / "results.csv").query("model == 'backprop'")
     assert len(folds) == 3
     for number, text in enumerate(folds, start=1):
-        lines = [line.replace("*", " ") for line in text.splitlines() if line.endswith(" s")]
+        lines = [re.sub(r"\*|\(fixed\)", " ", line) for line in text.splitlines() if line.endswith(" s")]
         log = pd.read_csv(io.StringIO("\n".join(lines)), sep=r"\s+", header=None)
         expected = results[results.fold == number]
         assert [f"hidden={h} learning_rate={r} epochs={e}" for e, r, h in log[[0, 1, 2]].to_numpy()] == list(
@@ -81,14 +80,18 @@ def test_the_log_has_each_folds_table(drawn):
         assert ((log[3] == log[4]) == (log[0] == 1)).all()
 
 
-def test_saved_weights_give_the_held_out_predictions(drawn):
-    result = drawn.results()["t"]
-    saved = SavedNetwork.model_validate_json(drawn.text("weights/t-fold2.json"))
-    rows = pd.read_csv(drawn.root / "table.csv").iloc[result.dataset.folds[1].held_out]
-    hidden, output = json.loads(drawn.text("weights/t-fold2.json"))["layers"]
+@pytest.mark.parametrize("kind", ["binary", "regression"])
+def test_saved_weights_give_the_held_out_predictions(tmp_path, comparison_at, table_of, kind, no_drawing):
+    study = comparison_at(tmp_path, table_of(kind), **KEYS | {"models": {"backprop": {"grid": GRID}}})
+    study.run()
+    result, text = study.results()["t"], study.text("weights/t-fold2.json")
+    saved, (hidden, output) = SavedNetwork.model_validate_json(text), json.loads(text)["layers"]
+    rows = pd.read_csv(tmp_path / "table.csv").iloc[result.dataset.folds[1].held_out]
     net = np.maximum(saved.inputs.encode(rows) @ hidden["weights"] + hidden["biases"], 0) @ output["weights"]
-    nodes = 1 / (1 + np.exp(-net - output["biases"]))
-    np.testing.assert_allclose(nodes[:, 1] / nodes.sum(axis=1), result.models["backprop"].folds[1].trial.scores, 1e-4)
+    net += output["biases"]
+    nodes = 1 / (1 + np.exp(-net))
+    expected = nodes[:, 1] / nodes.sum(axis=1) if kind == "binary" else net[:, 0] * saved.target_std + saved.target_mean
+    np.testing.assert_allclose(result.models["backprop"].folds[1].chosen.scores, expected, 1e-4)
 
 
 def test_a_fresh_run_on_two_workers_changes_no_file(drawn):
@@ -174,9 +177,22 @@ def test_a_holdout_is_reported_both_shuffled_and_by_time(tmp_path, comparison_at
     study = comparison_at(tmp_path, table, tables=tables, models=models, holdout=0.3, focus="knn")
     assert study.run().count("The rows follow day but are split at random") == 1
     report = study.text("report.md")
-    assert "210 rows train and 90 are held out: the latest by `day`." in report
-    assert all(heading in report for heading in ("## Shuffled rows against later rows", "## What noise costs"))
+    assert "90 rows are held out, later by `day` than all that train." in " ".join(report.split())
+    assert "\n## What noise costs" in report
     assert not re.search(r"\b(nan|None|inf)\b", report)
+
+
+def test_folds_by_time_are_described_as_such_and_a_lead_stays_possible(tmp_path, comparison_at, table_of, no_drawing):
+    table = table_of(rows=60).assign(day=pd.date_range("2020-01-01", periods=60))
+    study = comparison_at(tmp_path, table, {"split": {"time": "day"}}, focus="linear", folds=2)
+    study.run()
+    assert "the folds cover only the later half of the rows" in study.text("report.md")
+    assert study.results()["t"].lead("linear", "dummy", "recall").high == 1
+
+
+def test_a_table_of_constant_columns_is_refused(tmp_path, comparison_at, table_of):
+    with pytest.raises(UserError, match="No column that varies"):
+        comparison_at(tmp_path, table_of()[["y"]].assign(a=1)).run()
 
 
 @pytest.mark.parametrize(
@@ -199,10 +215,17 @@ def test_a_holdout_is_reported_both_shuffled_and_by_time(tmp_path, comparison_at
         ({"holdout": 0.001}, "change compare.holdout"),
         ({"log": "../a.out"}, "with no folder"),
         ({"holdout": 0.3, "folds": 5}, "two ways to split"),
-        ({"folds": 250}, "too few for 250 stratified folds"),
+        ({"folds": 301}, "too few rows, groups or times for 301 folds"),
+        ({"sections": {"split": {"group": "colour"}}, "folds": 4}, "Set compare.folds to 3"),
+        ({"sections": {"split": {"group": "colour", "time": "a"}}}, "two rules for the same choice"),
+        ({"sections": {"baselines": {"custom": {"Mine": "a.py:make"}}}}, "Add `NAME: {family: Mine}`"),
+        ({"sections": {"training": {"epochs": 3}}}, "`training` sets up the family network"),
+        ({"sections": {"split": {"time": "flag"}}}, "Split by a column with more values"),
+        ({"models": {"knn": {"grid": {"k": []}}}}, "needs at least one value"),
+        ({"models": {"network": {"grid": {"rate": 1}}}}, "rate is not an option of network"),
+        ({"models": {"network": {"grid": {"dropout": 2}}}}, "dropout cannot be 2"),
         ({"tables": {"t": {"path": "gone.csv", "target": "y"}}}, "Table t: There is no file"),
         ({"tables": {"t": {"path": "table.csv", "target": "y", "drop": "color"}}}, "Did you mean 'colour'"),
-        ({"tables": {"t": {"path": "table.csv", "target": "y", "time": "a"}}}, "Set compare.holdout"),
         (
             {"claims": [{"text": "x", "tables": "t", "models": "linear", "quantity": "lead", "above": 0}]},
             "add `rivals`",
@@ -210,7 +233,7 @@ def test_a_holdout_is_reported_both_shuffled_and_by_time(tmp_path, comparison_at
     ],
 )
 def test_a_mistake_is_named_and_nothing_is_written(tmp_path, comparison_at, table_of, keys, message):
-    study = comparison_at(tmp_path, table_of(), **keys)
+    study = comparison_at(tmp_path, table_of().assign(flag=[0, 1] * 150), **keys)
     with pytest.raises(UserError, match=re.escape(message)):
         study.run()
     assert sorted(study.files()) == ["config.yaml", "table.csv"]
@@ -251,24 +274,57 @@ def test_a_diverged_network_is_called_so(tmp_path, comparison_at, table_of, no_d
 
 
 def test_an_end_near_zero_shows_its_side():
-    assert interval_text(Interval(mean=0.088, low=0.00004, high=0.176)) == "+0.08800 (+0.00004 to +0.17600)"
+    assert interval_text(Interval(mean=0.088, low=0.0004, high=0.176)) == "+0.09 (+0.0004 to +0.18)"
 
 
 def test_a_target_in_disguise_stops_the_run(tmp_path, comparison_at, table_of):
     table = table_of()
-    with pytest.raises(UserError, match="copy is the target y in disguise"):
+    with pytest.raises(UserError, match="copy gives away the target y"):
         comparison_at(tmp_path, table.assign(copy=table.y.map({"yes": "Y", "no": "N"}))).run()
 
 
 @pytest.mark.parametrize("name", ["adult-backprop", "appliances-binary", "appliances-classes", "uci"])
 def test_a_shipped_studys_results_cover_its_config(name):
-    config = load_config(STUDIES / name, ComparisonFile).compare
-    check_families(config)
-    results = pd.read_csv(STUDIES / name / "results.csv").query("chosen == 1")
-    for key, table in config.tables.items():
-        task = Task(kind="regression" if table.task == "regression" else "multiclass", target="y", classes=tuple("abc"))
-        own = results[results.dataset == key]
-        for candidate in candidates_for(table, task, config):
-            settings = own.setting[own.model == candidate.name]
-            assert len(settings) == (1 if config.holdout else config.folds)
-            assert set(settings) <= set(candidate.setting_names)
+    file = load_config(STUDIES / name, ComparisonFile)
+    check_families(file)
+    config, results = file.compare, pd.read_csv(STUDIES / name / "results.csv").query("chosen == 1")
+    assert (set(results.dataset), set(results.model)) == (set(config.tables), set(config.all_models))
+    assert set(results.groupby(["dataset", "model"]).size()) == {1 if config.holdout else config.folds}
+
+
+def test_the_teams_network_and_estimator_are_families_and_an_edit_to_either_is_run(
+    tmp_path, comparison_at, table_of, no_drawing
+):
+    (tmp_path / "code").mkdir()
+    source = "from sklearn.tree import DecisionTreeClassifier as Tree\ndef make():\n    return Tree(max_depth={})\n"
+    (tmp_path / "code/tree.py").write_text(source.format(1))
+    (tmp_path / "code/network.py").write_text(
+        "from torch import nn\nclass Network(nn.Sequential):\n    def __init__(self, inputs, outputs, hidden=8):\n"
+        "        super().__init__(nn.Linear(inputs, hidden), nn.Tanh(), nn.Linear(hidden, outputs))\n"
+    )
+    sections = {"baselines": {"custom": {"My tree": "code/tree.py:make"}}, "report": {"language": "pt"}}
+    sections |= {"training": {"epochs": 8, "learning_rate": 0.04}, "search": {"configurations": 2}}
+    models = {"tree": {"family": "My tree"}, "network": {}, "wide": {"family": "network", "grid": {"hidden": [4, 16]}}}
+    study = comparison_at(tmp_path, table_of(), sections, models=models, holdout=0.3, focus="network")
+    assert "Comparisons are written in English" in study.run()
+    before = pd.read_csv(tmp_path / "results.csv").set_index("model")
+    assert before.setting["wide"].tolist() == ["hidden=4", "hidden=16"]
+    assert before.setting["network"].tolist() == ["learning_rate=0.04", "learning_rate=0.08"]
+    assert before.accuracy["network"].min() > before.accuracy["dummy"] + 0.05
+    assert "| My tree |" in study.text("report.md")
+
+    (tmp_path / "code/tree.py").write_text(source.format(4))
+    study.run()
+    assert pd.read_csv(tmp_path / "results.csv").set_index("model").log_loss["tree"] != before.log_loss["tree"]
+
+
+def test_claims_lead_the_report_and_a_model_at_its_cap_settles_none(tmp_path, comparison_at, table_of):
+    models = {"genetic": {"grid": {"generations": 3}}, "linear": {"grid": {"penalty": [1e3, 3e3, 1e4]}}}
+    claim = {"text": "It is poor", "tables": "t", "models": "genetic", "quantity": "score", "below": 0.99}
+    study = comparison_at(tmp_path, table_of(), models=models, claims=[claim])
+    study.run()
+    body, appendix = study.text("report.md").split("\n## Appendix\n")
+    assert "| It is poor | Not settled | The held-out accuracy: 0." in body
+    assert "- Genetic algorithm, on t (3)." in body
+    assert "the linear model chose an end of the values tried (penalty=1000.0)" in body
+    assert all(f"\n### {heading}\n" in appendix for heading in ("Design", "Results: t"))

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from netgain.base.errors import UserError
 from netgain.config.deciding import deciding_keys, same_decisions
 from netgain.config.loading import load_config, load_study
 from netgain.config.schema import Config
-from netgain.errors import UserError
 
 MINIMAL = "data:\n  path: t.csv\n  target: y\n"
 

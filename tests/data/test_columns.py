@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from netgain.base.errors import UserError
 from netgain.config.reading import ReadingConfig
 from netgain.data.columns import Schema, find_column, infer_schema
-from netgain.errors import UserError
 
 NAN = np.nan
 MANY = [str(number) for number in range(30)]
@@ -21,7 +21,7 @@ def fit(values, **keys):
 def parse(values, **keys):
     schema = fit(values, **keys)
     typed, notes = schema.parse(cells(values))
-    return typed["x"], " ".join((*schema.notes, *notes))
+    return typed["x"], " ".join(map(str, (*schema.notes, *notes)))
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,8 @@ def parse(values, **keys):
         (["2,5", "1,234"], [2.5, 1.234]),
         (["1\u00a0234,5", "1'000"], [1234.5, 1000]),
         (["12%", "12.3 %", "-5%"], [0.12, 0.123, -0.05]),
-        (["$30", "-$2.50", "R$ 4", "5 €", "($7)"], [30, -2.5, 4, 5, -7]),
+        (["$30", "-$2.50", "R$ 4", "($7)"], [30, -2.5, 4, -7]),
+        (["5 €", "€6"], [5, 6]),
         (["\u22123", "4-", "\uff11\uff12", "+1e3", ".5"], [-3, -4, 12, 1000, 0.5]),
         (["1", "NA", "None", "null", "N/A", "#DIV/0!", None], [1, *[NAN] * 6]),
         ([f"{number} kg" for number in MANY], range(30)),
@@ -103,7 +104,7 @@ def test_labels_stay_as_spelled():
 def test_spellings_merge_into_the_commonest_whatever_the_order():
     values = ["yes", "Yes", "YES", "Yes", "no  way", "No way", "Cafe\u0301", "Café", "Café"]
     assert fit(values)["x"].levels == fit(values[::-1])["x"].levels == ("Café", "No way", "Yes")
-    assert "4 values merged" in parse(values)[1]
+    assert "4 values were merged" in parse(values)[1]
 
 
 @pytest.mark.parametrize(
@@ -121,20 +122,22 @@ def test_compact_dates_and_months(spelling):
     assert list(parse(months.strftime(spelling))[0]) == list(months)
 
 
+@pytest.mark.parametrize("spelling", ["{y}Q{q}", "{y}-T{q}", "Q{q} {y}", "{q}T{y}"])
+def test_a_quarter_is_its_first_day(spelling):
+    values = [spelling.format(y=year, q=quarter) for year, quarter in ((2024, 1), (1999, 4), (2024, 2))]
+    assert list(parse(values)[0]) == list(pd.to_datetime(["2024-01-01", "1999-10-01", "2024-04-01"]))
+
+
 def test_dates_in_mixed_spellings_do_not_become_levels_in_silence():
     values = [f"{day}/01/2024" if day % 2 else f"Jan {day}, 2024" for day in range(1, 30)]
     assert "no one date format" in parse(values)[1]
-
-
-def test_a_suffix_on_some_numbers_is_no_unit():
-    assert fit([*MANY, *(f"{number}k" for number in MANY * 2)])["x"].kind == "category"
 
 
 def test_day_or_month_is_asked_for():
     values = ["01/02/2024", "03/04/2024"]
     with pytest.raises(UserError, match=r"'01/02/2024'.*data\.day_first"):
         fit(values)
-    assert "data.day_first" in infer_schema(cells(values), ReadingConfig(), strict=False).notes[0]
+    assert "data.day_first" in str(infer_schema(cells(values), ReadingConfig(), strict=False).notes[0])
     assert list(parse(values, day_first=True)[0].dt.month) == [2, 4]
     assert list(parse(values, day_first=False)[0].dt.month) == [1, 3]
 

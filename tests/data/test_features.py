@@ -4,13 +4,15 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
+from netgain.base.errors import UserError
+from netgain.base.task import Task
 from netgain.config.network import FeaturesConfig
 from netgain.data import features as module
+from netgain.data.encoded import encode_folds, load_matrices, read_features
 from netgain.data.encodings import PRIOR_ROWS, Piecewise, Source
-from netgain.data.features import fit_features, load_encoded, load_features, save_features
-from netgain.data.parts import Part, save_part
-from netgain.errors import UserError
-from netgain.task import Task
+from netgain.data.features import Features, fit_features, refit_features
+from netgain.data.folds import Folds
+from netgain.data.parts import Part
 
 BINARY = Task(kind="binary", target="y", classes=("no", "yes"))
 ALL = FeaturesConfig(encodings=("plain", "piecewise", "fine", "minmax"))
@@ -127,26 +129,28 @@ def test_past_the_limit_a_rich_encoding_is_left_out_and_the_plain_one_refused(mo
 
 
 def test_stored_features_give_the_same_matrices(tmp_path):
-    train, validation = messy(0), messy(1, rows=30)
-    features = fit_features(train, BINARY, ALL, seed=0)
-    save_features(features, train, validation, tmp_path)
-    for summary in features.summaries:
-        stored, again = (
-            load_encoded(tmp_path, summary.name),
-            load_features(tmp_path).encode(train, validation, summary.name),
-        )
-        np.testing.assert_array_equal(stored.x_train, again.x_train)
-        np.testing.assert_array_equal(stored.x_validation, again.x_validation)
+    folds = Folds(messy(0), np.arange(400) % 2)
+    encode_folds(folds, BINARY, ALL, tmp_path, seed=0)
+    assert list(load_matrices(tmp_path)) == list(ALL.encodings)
+    for name, by_fold in load_matrices(tmp_path).items():
+        for fold, (stored, features) in enumerate(zip(by_fold, read_features(tmp_path), strict=True)):
+            again = Features(features).encode(folds.training(fold), folds.validation(fold), name)
+            np.testing.assert_array_equal(stored.x_train, again.x_train)
+            np.testing.assert_array_equal(stored.x_validation, again.x_validation)
 
 
-def test_a_transformers_output_is_the_plain_encoding(tmp_path):
+class TeamScaler:
+    def fit_transform(self, frame, y, first_fit=None):
+        self.transform = MinMaxScaler().fit(frame).transform
+        return self.transform(frame)
+
+
+def test_a_transformers_output_is_the_plain_encoding():
     train, new = part(x=np.arange(50.0)), part(x=[10.0, 98.0])
-    save_part(train, tmp_path / "train")
-    save_features(fit_features(train, BINARY, ALL, seed=0, transformer=MinMaxScaler()), train, new, tmp_path)
-    np.testing.assert_allclose(
-        load_features(tmp_path, MinMaxScaler()).transform(new.features, "plain"), [[10 / 49], [2]]
-    )
+    stored = fit_features(train, BINARY, ALL, seed=0, transformer=TeamScaler()).stored
+    again = refit_features(stored, train, TeamScaler())
+    np.testing.assert_allclose(again.transform(new.features, "plain"), [[10 / 49], [2]])
     with pytest.raises(UserError, match=r"features\.transformer"):
-        load_features(tmp_path).transform(new.features, "plain")
+        Features(stored).transform(new.features, "plain")
     with pytest.raises(UserError, match="SimpleImputer"):
-        fit_features(part(x=[1.0, 2.0, np.nan]), BINARY, ALL, seed=0, transformer=MinMaxScaler())
+        fit_features(part(x=[1.0, 2.0, np.nan]), BINARY, ALL, seed=0, transformer=TeamScaler())

@@ -5,10 +5,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from netgain.base.errors import UserError
 from netgain.config.reading import ReadingConfig
 from netgain.data.reading import read_table
 from netgain.data.source import MissingTable, locate
-from netgain.errors import UserError
 
 TABLE = b"a,b\n1,x\n2,y\n"
 

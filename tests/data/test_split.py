@@ -1,3 +1,5 @@
+import hashlib
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,10 +7,13 @@ import yaml
 from pydantic import ValidationError
 from sklearn.model_selection import GroupShuffleSplit, train_test_split
 
+from netgain.base.errors import UserError
+from netgain.config.data import DataConfig, SplitConfig
 from netgain.config.schema import Config
+from netgain.data.columns import infer_schema
 from netgain.data.split import make_split
 from netgain.data.study_rows import read_rows
-from netgain.errors import UserError
+from netgain.selection.folds import make_folds
 
 
 def table(rows=120, labels=("no", "yes"), seed=0):
@@ -16,10 +21,10 @@ def table(rows=120, labels=("no", "yes"), seed=0):
     return pd.DataFrame({"x": rng.normal(size=rows).round(4), "y": rng.choice(labels, rows)})
 
 
-def split_of(folder, frame, *, seed=42, data=None, **split):
+def split_of(folder, frame, *, seed=42, data=None, recorded=(), **split):
     frame.to_csv(folder / "t.csv", index=False)
     config = Config(data={"path": "t.csv", "target": "y", **(data or {})}, split=split)
-    return make_split(read_rows(folder, config), seed=seed)
+    return make_split(read_rows(folder, config), seed=seed, recorded=recorded)
 
 
 def rows_of(split):
@@ -45,9 +50,20 @@ def test_rows_without_a_target_are_as_if_the_file_lacked_them(tmp_path):
     clean = frame.dropna()
     with_gaps, without = split_of(tmp_path, frame), split_of(tmp_path, clean)
     assert rows_of(with_gaps) == [clean.index[rows].tolist() for rows in rows_of(without)]
-    with_gaps.save(tmp_path / "split.csv")
+    folds = make_folds(
+        with_gaps,
+        infer_schema(with_gaps.train.cells[["x"]], DataConfig(path="t.csv", target="y")),
+        SplitConfig(),
+        seed=0,
+    )
+    with_gaps.save(tmp_path / "split.csv", folds)
     saved = pd.read_csv(tmp_path / "split.csv")
-    assert (list(saved), saved.row.tolist()) == (["row", "part"], clean.index.tolist())
+    assert (list(saved), saved.row.tolist()) == (["row", "part", "fold"], clean.index.tolist())
+    assert saved.groupby("part").fold.agg(lambda fold: set(fold.dropna())).to_dict() == {
+        "test": set(),
+        "train": {1, 2, 3, 4},
+        "validation": {0},
+    }
 
 
 def test_groups_follow_scikit_learn_and_stay_on_one_side(tmp_path):
@@ -57,6 +73,35 @@ def test_groups_follow_scikit_learn_and_stay_on_one_side(tmp_path):
     assert rows_of(split)[2] == expected.tolist()
     assert (split.parts.groupby(frame.patient).nunique() == 1).all()
     assert split.test.groups.tolist() == pd.factorize(frame.patient[expected])[0].tolist()
+
+
+def patients(ill, rows=120):
+    patient = np.arange(rows) // 4
+    return table(rows).assign(patient=patient, y=np.where(patient < ill, "ill", "well"))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_class_of_three_groups_reaches_every_part(tmp_path, seed):
+    frame = patients(ill=3)
+    parts = split_of(tmp_path, frame, seed=seed, group="patient").parts
+    assert (parts.groupby(frame.patient).nunique() == 1).all()
+    assert parts[frame.y == "ill"].value_counts().tolist() == [4, 4, 4]
+    assert 20 <= (parts == "test").sum() <= 28
+
+
+def test_a_short_class_redraws_the_groups_unless_their_test_rows_were_scored(tmp_path):
+    frame = patients(ill=0).assign(y=np.repeat(["rare"] * 3 + ["a", "b", "c"] * 9, 4))
+    draw = GroupShuffleSplit(test_size=0.2, random_state=42)
+    rest, test = next(draw.split(frame, groups=frame.patient))
+    validation = rest[next(draw.split(rest, groups=frame.patient[rest]))[1]]
+    assert "rare" not in set(frame.y[test])
+    parts = np.select([frame.index.isin(test), frame.index.isin(validation)], ["te", "va"], "tr")
+    digest = hashlib.sha256("".join(parts).encode()).hexdigest()
+
+    assert rows_of(split_of(tmp_path, frame, group="patient", recorded={digest}))[2] == test.tolist()
+    fresh = split_of(tmp_path, frame, group="patient")
+    assert fresh.summary.stratified
+    assert (fresh.parts.groupby(frame.y).nunique() == 3).all()
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -2,9 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from netgain.base.errors import UserError
 from netgain.config.data import DataConfig
+from netgain.config.schema import GoalConfig
 from netgain.data.target import fit_target, labelled_rows
-from netgain.errors import UserError
 
 
 def column(counts):
@@ -34,12 +35,12 @@ def numbered(counts, start=0):
 def test_the_task_is_inferred_and_explained(counts, kind):
     target = fit(counts)
     assert target.task.kind == kind
-    assert target.task.name in target.reason
+    assert target.task.name in str(target.reason)
 
 
 def test_a_stated_task_wins_and_needs_no_reason():
     target = fit({"1": 5, "2": 5, "3": 5}, task="regression")
-    assert (target.task.kind, target.reason) == ("regression", "")
+    assert (target.task.kind, target.reason) == ("regression", None)
 
 
 @pytest.mark.parametrize(
@@ -71,12 +72,12 @@ def test_rows_without_a_usable_target_are_counted_and_keep_their_numbers(keys):
     cells = pd.DataFrame({"y": ["1.5", None, "inf", "2.5", "NA", "1e39", "3"]}, dtype="str")
     kept, notes = labelled_rows(cells, DataConfig(target="y", **keys))
     assert kept.index.tolist() == [0, 3, 6]
-    assert "4 rows" in notes[0]
+    assert notes[0].values["rows"] == 4
 
 
 def test_a_class_spelled_like_a_missing_value_is_pointed_out():
     counts = {"yes": 5, "no": 5, "NA": 5}
-    assert 'data.labels: {NA: ""}' in fit(counts).notes[0]
+    assert fit(counts).notes[0].values["setting"] == 'data.labels: {NA: ""}'
     assert len(labelled_rows(column(counts), DataConfig(target="y", labels={"NA": ""}))[0]) == 10
 
 
@@ -95,3 +96,60 @@ def test_a_class_spelled_like_a_missing_value_is_pointed_out():
 def test_an_unusable_target_is_refused_by_name(counts, keys, message):
     with pytest.raises(UserError, match=message):
         fit(counts, **keys)
+
+
+@pytest.mark.parametrize("mean", [0.4, 0.8, 1.5])
+@pytest.mark.parametrize("rows", [400, 5000])
+def test_a_count_is_a_quantity(mean, rows):
+    for seed in range(3):
+        assert fit(numbered(np.bincount(np.random.default_rng(seed).poisson(mean, rows)))).task.kind == "regression"
+
+
+def test_many_numbered_classes_are_told_from_a_quantity():
+    rng = np.random.default_rng(0)
+    for sizes in (rng.poisson(25, 100), [30] * 120, rng.integers(8, 90, 60)):
+        assert len(fit(numbered(sizes)).task.classes) == len(sizes)
+    for sizes in (rng.poisson(10 + 40 * np.sin(np.linspace(0, 3, 90))), [20] * 101):
+        target = fit(numbered(sizes))
+        assert target.task.kind == "regression"
+        assert "data.task: classification" in str(target.reason)
+
+
+@pytest.mark.parametrize("keys", [{}, {"task": "regression"}])
+def test_a_mostly_zero_target_is_judged_by_rmse_with_the_reason(keys):
+    amounts = {f"{number}.5": 1 for number in range(20)}
+    target = fit({"0": 80} | amounts, **keys)
+    assert GoalConfig().criterion(target.task).metric == "rmse"
+    assert target.metric_reason.values == {"target": "y", "value": 0, "share": 0.8}
+    assert GoalConfig(metric="mae").criterion(target.task).metric == "mae"
+    assert GoalConfig().criterion(fit({"0": 2} | amounts, **keys).task).metric == "mae"
+
+
+@pytest.mark.parametrize(("label", "rows"), [("<1.0", 1), ("500+", 1), ("DNF", 20)])
+@pytest.mark.parametrize("keys", [{}, {"bins": (50,)}])
+def test_a_written_target_is_not_left_out_unasked(label, rows, keys):
+    cells = column(numbered([1] * 200) | {label: rows})
+    with pytest.raises(UserError, match=r"data\.labels: .*NUMBER"):
+        labelled_rows(cells, DataConfig(target="y", **keys))
+    for value, kept in (("0.5", 200 + rows), ("", 200)):
+        assert len(labelled_rows(cells, DataConfig(target="y", labels={label: value}, **keys))[0]) == kept
+
+
+def test_durations_and_padded_numbers_can_be_the_target():
+    cells = column({"22:30": 1, "24:45": 1, "31:15": 1})
+    config = DataConfig(target="y")
+    assert list(fit_target(cells, config).encode(labelled_rows(cells, config)[0])) == [22.5, 24.75, 31.25]
+    assert fit({"007": 5, "120": 5, "033": 5}).task.classes == ("007", "033", "120")
+    assert fit({"007": 5, "120": 5, "033": 5}, task="regression").task.kind == "regression"
+
+
+def test_classes_that_differ_in_case_are_not_merged_unasked():
+    chords = {"Cm7": 5, "CM7": 9, "G7": 5}
+    with pytest.raises(UserError, match=r"CM7 and Cm7.*\{y: true\}.*\{y: false\}"):
+        fit(chords)
+    assert fit(chords, match_case={"y": True}).task.classes == ("CM7", "Cm7", "G7")
+    assert fit(chords, match_case={"y": False}).task.classes == ("CM7", "G7")
+    assert fit(chords, labels={"Cm7": "minor"}).task.classes == ("CM7", "G7", "minor")
+    assert fit({"aa": 5, "Aa": 5, "AA": 5}).task.classes == ("AA", "Aa", "aa")
+    assert fit({"a": 5, "A": 9}, positive="A").task.classes == ("a", "A")
+    assert fit({"Y": 5, "y": 4, "N": 9, "n": 4}).task.classes == ("N", "Y")

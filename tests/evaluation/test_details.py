@@ -3,9 +3,9 @@ import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import precision_recall_curve, roc_auc_score, roc_curve
 
+from netgain.base.task import Task
 from netgain.evaluation.details import calibration, class_details, ranking_curves, regression_details
-from netgain.evaluation.predictions import Prediction
-from netgain.task import Task
+from netgain.evaluation.predictions import ModelPredictions
 
 
 def scored_rows(n):
@@ -39,7 +39,8 @@ def test_calibration_is_scikit_learns_and_its_error_the_closed_form():
 
 def test_an_absent_class_has_no_curve():
     task = Task(kind="multiclass", target="y", classes=("a", "b", "c"))
-    predictions = {"ensemble": [Prediction(np.array([[0.6, 0.3, 0.1], [0.2, 0.5, 0.3], [0.1, 0.1, 0.8]]), None)]}
+    scores = np.array([[0.6, 0.3, 0.1], [0.2, 0.5, 0.3], [0.1, 0.1, 0.8]])
+    predictions = {"network": ModelPredictions.on_validation([scores], lambda scores: None)}
     details = class_details(task, np.array([0, 2, 2]), predictions, None)
     assert list(details.roc) == ["a", "c"]
     assert details.confusion == ((1, 0, 0), (0, 0, 0), (0, 1, 1))
@@ -53,3 +54,12 @@ def test_rounding_keeps_the_residuals_at_any_scale(offset, scale):
     assert np.mean(np.subtract(details.sample.y, details.sample.x)) / scale == pytest.approx(0.15, abs=0.01)
     found = np.array([details.low_error, details.mean_residual, details.high_error]) / scale
     assert found == pytest.approx([0.05, 0.15, 0.25], abs=1e-3)
+
+
+def test_the_sample_of_residuals_holds_the_worst_rows():
+    rng = np.random.default_rng(0)
+    y, predicted = rng.normal(size=(2, 30_000))
+    sample = regression_details(y, predicted, rng).sample
+    shown, every = (np.sort(np.abs(np.subtract(*pair))) for pair in ((sample.x, sample.y), (predicted, y)))
+    assert len(shown) == 1500
+    np.testing.assert_allclose(shown[-25:], every[-25:], atol=1e-3)

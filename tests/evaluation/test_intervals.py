@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from netgain.base.task import Task
 from netgain.config.evaluation import CostsConfig
-from netgain.evaluation.intervals import estimate, independent_units, mean_interval, paired_standard_error
+from netgain.evaluation.intervals import estimate, independent_units, mean_interval
 from netgain.evaluation.weighted import mean_of, roc_auc
-from netgain.task import Task
+from netgain.selection.validation import Validation
 
 
 def estimate_of(*seeds, groups=None, resamples=2000):
@@ -28,6 +29,16 @@ def test_with_few_equal_groups_it_is_students_interval_on_their_means():
     assert interval.high - interval.low == pytest.approx(high - low, rel=0.04)
 
 
+def test_with_noise_from_both_models_seeds_it_is_cochran_and_coxs_interval():
+    ours, theirs = [0.3, 0.1, 0.45, 0.2, 0.25], [1.2, -0.4, 0.5]
+    a, b = (estimate_of(*(np.full(20, value) for value in seeds), resamples=200) for seeds in (ours, theirs))
+    interval = a.lead_over(b).interval()
+    variances, quantiles = np.square([stats.sem(ours), stats.sem(theirs)]), stats.t.ppf(0.975, [4, 2])
+    assert interval.high - interval.mean == pytest.approx(quantiles @ variances / variances.sum() ** 0.5)
+    welch = stats.ttest_ind(ours, theirs, equal_var=False).confidence_interval()
+    assert interval.low < welch.low < welch.high < interval.high
+
+
 def test_the_two_variances_add():
     rows, by_seed = np.random.default_rng(1).normal(size=400), np.array([-0.1, 0, 0.05, 0.1, 0.2])
     found = estimate_of(*(rows + shift for shift in by_seed))
@@ -43,7 +54,7 @@ def test_the_paired_error_of_roc_auc_is_delongs():
     wins = [(scores[y == 1, None] > scores[y == 0]).astype(float) for scores in (a, b)]
     delong = np.hypot(*(stats.sem((wins[0] - wins[1]).mean(axis=axis)) for axis in (0, 1)))
     task = Task(kind="binary", target="y", classes=("no", "yes"))
-    ours = paired_standard_error("roc_auc", task, y, a, b, costs=CostsConfig(), groups=None, rng=rng)
+    ours = Validation(task, "roc_auc", CostsConfig(), y).standard_error(a, b, seed=0)
     assert ours == pytest.approx(delong, rel=0.12)
 
 
@@ -61,7 +72,7 @@ def test_resamples_without_a_positive_row_are_passed_over():
 
 
 def test_a_large_test_set_gets_fewer_resamples():
-    assert estimate_of(np.zeros(100_000), resamples=1000).resampled.shape == (1, 200)
+    assert estimate_of(np.zeros(100_000), resamples=1000).resampled.shape == (200,)
 
 
 @pytest.mark.parametrize("wrong", [0, 3, 150, 500])

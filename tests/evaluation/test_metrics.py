@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn import metrics as sk
 
+from netgain.base.errors import UserError
+from netgain.base.task import METRICS_BY_KIND, Task
 from netgain.config.evaluation import CostsConfig
-from netgain.errors import UserError
 from netgain.evaluation.metrics import all_scores, confusion_matrix, per_class_scores, predicted_labels, score, scorer
-from netgain.task import METRICS_BY_KIND, Task
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -68,7 +68,7 @@ def regression_reference(y, scores):
         "rmse": sk.root_mean_squared_error(y, scores),
         "r2": sk.r2_score(y, scores),
         "mape": sk.mean_absolute_percentage_error(y, scores),
-    }
+    } | ({"rmsle": sk.root_mean_squared_log_error(y, scores.clip(min=0))} if y.min() >= 0 else {})
 
 
 CASES = [
@@ -84,7 +84,7 @@ def test_every_metric_agrees_with_scikit_learn_with_ties_and_absent_classes(task
     for _ in range(25):
         y, scores = case(rng)
         ours = all_scores(task, y, scores, threshold=0.3, costs=COSTS)
-        assert set(METRICS_BY_KIND[task.kind]) <= set(ours)
+        assert set(METRICS_BY_KIND[task.kind]) <= {*ours, "rmsle"}  # which a negative target lacks
         assert ours == pytest.approx(reference(y, scores), rel=1e-9)
 
 
@@ -117,6 +117,7 @@ def test_confusion_matrix_and_class_scores_agree_with_scikit_learn():
         ("roc_auc", BINARY, [0, 0, 0], "'no'"),
         ("average_precision", BINARY, [0, 0, 0], "'no'"),
         ("r2", REGRESSION, [0.1, 0.1, 0.1], "no variance"),
+        ("rmsle", REGRESSION, [-2.0, 3.0, 4.0], "negative"),
         ("mape", REGRESSION, [0.0, 3.0, 4.0], "near zero"),
         ("mape", REGRESSION, [0.001, 3.0, 4.0], "0.001"),
     ],

@@ -3,11 +3,13 @@ import pandas as pd
 import pytest
 
 from netgain.evaluation.ranges import divide
+from netgain.report.cells import condition_text
+from netgain.report.language import using
 
 
 def labels_of(train, evaluated, n_ranges=4):
     division = divide(pd.Series(train), pd.Series(evaluated), n_ranges)
-    return [division.labels[code] if code >= 0 else None for code in division.evaluated]
+    return [condition_text(division.conditions[code]) if code >= 0 else None for code in division.evaluated]
 
 
 @pytest.mark.parametrize(
@@ -29,6 +31,16 @@ def labels_of(train, evaluated, n_ranges=4):
 )
 def test_labels_read_as_a_person_would_write_them(train, evaluated, labels):
     assert labels_of(train, evaluated) == labels
+
+
+def test_a_range_gets_the_words_and_marks_of_the_language():
+    with using("pt"):
+        assert labels_of([0.5, 0.75, 1234, 5678], [0.5, 1234, np.nan], 2) == [
+            "0,5 a 0,75",
+            "1.234 a 5.678",
+            "(ausente)",
+        ]
+        assert labels_of(pd.Categorical(["1.5"]), pd.Categorical(["1.5"])) == ["1.5"]  # a level is the table's own text
 
 
 def test_each_value_lies_in_the_range_that_its_label_names():

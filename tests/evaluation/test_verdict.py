@@ -1,15 +1,25 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn.metrics import mean_absolute_error
 
+from netgain.base.fact import Fact
+from netgain.base.task import Task
 from netgain.config.evaluation import CostsConfig
 from netgain.data.parts import Part
 from netgain.evaluation.caveats import caveats
-from netgain.evaluation.predictions import Prediction
-from netgain.evaluation.verdict import better_than_trivial, compare, model_to_ship, reaches, verdict_of
+from netgain.evaluation.predictions import ModelPredictions
+from netgain.evaluation.verdict import (
+    better_than_trivial,
+    compare,
+    is_conclusive,
+    lucky_roc_auc,
+    model_to_ship,
+    reaches,
+    verdict_of,
+)
 from netgain.results.evaluation import Interval
-from netgain.task import Task
 
 REGRESSION = Task(kind="regression", target="y")
 THREE_CLASSES = Task(kind="multiclass", target="y", classes=("a", "b", "c"))
@@ -18,8 +28,8 @@ THREE_CLASSES = Task(kind="multiclass", target="y", classes=("a", "b", "c"))
 def judge(metric, task, y, *, dummy, linear, boosting, networks, groups=None):
     rng = np.random.default_rng(0)
     scores = {"dummy": [dummy], "linear": [linear], "boosting": [boosting], "plain_linear": [linear]}
-    scores |= {"network": networks, "ensemble": [np.mean(networks, axis=0)]}
-    predictions = {name: [Prediction(one, None) for one in seeds] for name, seeds in scores.items()}
+    scores["network"] = networks
+    predictions = {name: ModelPredictions.on_validation(seeds, lambda scores: None) for name, seeds in scores.items()}
     rows = Part(pd.DataFrame(index=range(len(y))), y, groups)
     comparison = compare(metric, task, rows, predictions, CostsConfig(), 200, rng)
     return comparison, better_than_trivial(comparison, task, rows, predictions, rng), rows
@@ -72,19 +82,45 @@ def test_random_guesses_beat_the_majority_in_macro_f1_but_have_learned_nothing()
     assert np.mean(learned) <= 0.05
 
 
+@pytest.mark.parametrize(("rows", "learned"), [(3, ()), (5, ()), (12, ("linear", "boosting", "network"))])
+def test_a_perfect_ranking_of_a_handful_of_rows_may_be_luck(rows, learned):
+    y, task = np.arange(rows) % 2, Task(kind="binary", target="y", classes=("no", "yes"))
+    models = {"linear": 0.9 * y, "boosting": 0.9 * y, "networks": [0.9 * y] * 2}
+    assert judge("roc_auc", task, y, dummy=np.full(rows, 0.5), **models)[1] == learned
+
+
+@pytest.mark.parametrize("sizes", [(30, 4), (20, 10, 10)])
+def test_luck_is_what_random_scores_reach(sizes):
+    y = np.repeat(np.arange(len(sizes)), sizes)
+    scores = np.random.default_rng(5).dirichlet(np.ones(len(sizes)), (3000, len(y)))
+    ranks = stats.rankdata(scores, axis=1)
+    aucs = np.mean([(ranks[:, y == k, k].mean(axis=1) - (n + 1) / 2) / (len(y) - n) for k, n in enumerate(sizes)], 0)
+    assert lucky_roc_auc(y, 0.95) == pytest.approx(np.quantile(aucs, 0.95), abs=0.015)
+
+
 @pytest.mark.parametrize(
-    ("verdict", "beat_trivial", "ship"),
+    ("verdict", "criterion_met", "beat_trivial", "ship"),
     [
-        ("network", ("linear", "network"), "network"),
-        ("network", (), "dummy"),
-        ("network", ("boosting",), "linear"),
-        ("tie", ("boosting", "network"), "linear"),
-        ("baseline", ("boosting",), "linear"),
-        ("tie", (), "dummy"),
+        ("network", True, ("linear", "network"), "network"),
+        ("network", False, ("linear", "network"), "linear"),
+        ("tie", True, ("linear", "boosting", "network"), "linear"),
+        ("tie", False, ("network",), "network"),
+        ("network", True, (), "dummy"),
+        ("network", True, ("boosting",), "boosting"),
+        ("tie", False, ("boosting", "network"), "boosting"),
+        ("baseline", False, ("linear", "boosting"), "linear"),
     ],
 )
-def test_what_to_ship(verdict, beat_trivial, ship):
-    assert model_to_ship(verdict, beat_trivial, "linear") == ship
+def test_what_to_ship(verdict, criterion_met, beat_trivial, ship):
+    assert model_to_ship(verdict, criterion_met, beat_trivial, ("linear", "boosting")) == ship
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "conclusive"),
+    [(-0.17, 0.09, False), (-0.17, 0.005, True), (0.001, 0.09, True), (-0.2, -0.1, True), (0, 0, True)],
+)
+def test_an_interval_that_holds_zero_and_the_margin_is_inconclusive(low, high, conclusive):
+    assert is_conclusive(Interval(mean=(low + high) / 2, low=low, high=high), 0.01) == conclusive
 
 
 def test_a_gap_equal_to_the_margin_meets_it():
@@ -103,25 +139,25 @@ def test_two_perfect_models_tie_and_the_caveat_gives_the_rule_of_three():
     assert verdict_of(comparison.gaps()["linear"]) == "tie"
     assert learned == ("linear", "boosting", "network")
     (caveat,) = caveats(THREE_CLASSES, rows, comparison.lead("network", "linear"), "rows", 0)
-    assert "0.99%" in caveat
+    assert caveat.values["unseen_share"] == pytest.approx(3 / 300, rel=0.01)
 
 
 @pytest.mark.parametrize(
-    ("y", "groups", "diverged", "words"),
+    ("y", "groups", "diverged", "expected"),
     [
         (np.arange(300) % 3, None, 0, None),
-        (np.arange(300) % 2, None, 0, "lack class “c”"),
-        (np.minimum(np.arange(203) // 100, 2), None, 0, "class “c” (3)"),
-        (np.arange(300) % 3, np.arange(300) // 70, 0, "only 5 groups"),
-        (np.arange(300) % 3, np.zeros(300, int), 0, "one group"),
-        (np.arange(30) % 3, None, 0, "only 30 rows"),
-        (np.arange(300) % 3, None, 1, "1 of the 6 final seeds"),
+        (np.arange(300) % 2, None, 0, Fact.of("classes_not_evaluated", classes=["c"])),
+        (np.minimum(np.arange(203) // 100, 2), None, 0, Fact.of("rare_classes", classes=["c"], limit=10)),
+        (np.arange(300) % 3, np.arange(300) // 70, 0, Fact.of("few_units", count=5, resampled="groups")),
+        (np.arange(300) % 3, np.zeros(300, int), 0, Fact.of("one_group")),
+        (np.arange(30) % 3, None, 0, Fact.of("few_units", count=30, resampled="rows")),
+        (np.arange(300) % 3, None, 1, Fact.of("diverged", count=1, seeds=6)),
     ],
 )
-def test_each_weakness_gets_its_caveat(y, groups, diverged, words):
+def test_each_weakness_gets_its_caveat(y, groups, diverged, expected):
     comparison, _, rows = perfect(y, groups)
     found = caveats(THREE_CLASSES, rows, comparison.lead("network", "dummy"), "groups", diverged)
-    assert [words in caveat for caveat in found] == ([True] if words else [])
+    assert found == ((expected,) if expected else ())
 
 
 def test_an_interval_stays_within_what_the_metric_can_be():

@@ -4,15 +4,17 @@ import numpy as np
 import pytest
 from sklearn import ensemble, linear_model, neural_network
 
+from netgain.base.task import Task
 from netgain.config.baselines import ExtraBaseline
 from netgain.data.features import Encoded
-from netgain.models.baseline_files import load_baseline, save_baseline
-from netgain.models.baselines import FAMILIES, fit_baseline
-from netgain.models.fitted import merge_columns
-from netgain.models.linear import Linear, SklearnMlp
-from netgain.models.trees import FOREST_TREES, PATIENCE, Boosting, Forest
+from netgain.models.baselines.arrays import merge_columns
+from netgain.models.baselines.boosting import Boosting
+from netgain.models.baselines.families import FAMILIES
+from netgain.models.baselines.linear import Linear, SklearnMlp
+from netgain.models.baselines.trainer import BaselineTrainer
+from netgain.models.baselines.trees import FOREST_TREES, Forest
 from netgain.results.baselines import BaselineSettings
-from netgain.task import Task
+from netgain.serving.model_files import read_model, write_model
 
 TASKS = {
     "binary": Task(kind="binary", target="y", classes=("no", "yes")),
@@ -46,20 +48,23 @@ def settings(name, **others):
     return BaselineSettings(name=name, encoding="plain", **others)
 
 
+def fit_baseline(settings, task, data, seed):
+    return BaselineTrainer(task).fit_fold(settings, data, seed)
+
+
 def test_the_config_offers_every_family_that_is_not_always_run():
     assert ["dummy", "linear", "boosting", *get_args(ExtraBaseline)] == list(FAMILIES)
 
 
 @each_kind
-def test_boosting_is_scikit_learns_at_its_best_round(kind):
-    (x, y), validation, new = rows(kind, 600, 0), rows(kind, 200, 1), rows(kind, 200, 2)[0]
-    family = ensemble.HistGradientBoostingRegressor if kind == "regression" else ensemble.HistGradientBoostingClassifier
-    stopped = family(early_stopping=True, n_iter_no_change=PATIENCE, max_iter=500)
-    best = np.argmax(stopped.fit(x, y, X_val=validation[0], y_val=validation[1]).validation_score_)
-    assert best < stopped.n_iter_
-    reference = family(max_iter=best, early_stopping=False).fit(x, y)
-    ours = Boosting(TASKS[kind], 0).fit(x, y, validation)
-    np.testing.assert_allclose(ours.predict(new), scores_of(reference, kind, new), atol=1e-12)
+def test_boosting_follows_its_seed(kind):
+    data = encoded(kind)
+    first, again, other = (
+        fit_baseline(settings("boosting", options={"leaves": 4}), TASKS[kind], data, seed).predict(data.x_validation)
+        for seed in (0, 0, 1)
+    )
+    np.testing.assert_array_equal(first, again)
+    assert not np.allclose(first, other)
 
 
 @each_kind
@@ -110,12 +115,14 @@ def test_merging_blocks_keeps_every_level_and_the_order_of_every_number(seed):
     rng = np.random.default_rng(seed)
     number, level, other = rng.uniform(0, 4, 3000), rng.integers(0, 5, 3000), rng.normal(size=3000)
     ramps = (number[:, None] - np.arange(4)).clip(0, 1)
-    x = np.column_stack([other, ramps - ramps.mean(axis=0), np.eye(5)[level]]).astype(np.float32)
+    x = np.column_stack([other, number, ramps - ramps.mean(axis=0), np.eye(5)[level]]).astype(np.float32)
     effects = rng.permutation(5)
-    merge = Boosting(TASKS["regression"], 0, one_hot=(slice(5, 10),)).plan_merge(x, effects[level].astype(float))
+    merge = Boosting(TASKS["regression"], 0, one_hot=(slice(6, 11),), piecewise=(slice(2, 6),)).plan_merge(
+        x, effects[level].astype(float)
+    )
     merged = merge_columns(x, *merge)
     assert merged.shape == (3000, 3)
-    np.testing.assert_allclose(merged[:, 1], number - number.mean(), atol=1e-5)
+    np.testing.assert_allclose(merged[:, 1], number, atol=1e-5)
     codes = np.array([merged[level == index, 2][0] for index in range(5)])
     assert list(codes.argsort()) == list(effects.argsort())
 
@@ -138,10 +145,14 @@ def test_boosting_learns_from_twenty_rows():
 
 @pytest.mark.parametrize("name", ["linear", "boosting"])
 @pytest.mark.parametrize(("kind", "others"), [("regression", {"log_target": True}), ("multiclass", {"balance": 1})])
-def test_a_saved_baseline_predicts_the_same_and_is_found_only_by_its_settings(name, kind, others, tmp_path):
-    data = encoded(kind)
-    model = fit_baseline(settings(name, **others), TASKS[kind], data, 0)
-    save_baseline(model, tmp_path)
-    loaded = load_baseline(settings(name, **others), tmp_path)
-    np.testing.assert_array_equal(loaded.predict(data.x_validation), model.predict(data.x_validation))
-    assert load_baseline(settings(name), tmp_path) is None
+def test_a_saved_baseline_predicts_the_same(name, kind, others, tmp_path):
+    data = encoded(kind, 60)
+    model = BaselineTrainer(TASKS[kind]).fit(settings(name, **others), [data], 0)
+    write_model([model], tmp_path / "model")
+    (loaded,) = read_model(tmp_path / "model", TASKS[kind], tmp_path)
+    np.testing.assert_array_equal(loaded.out_of_fold([data]), model.out_of_fold([data]))
+
+
+def test_the_trivial_model_cannot_rank_the_out_of_fold_rows():
+    folds = [Encoded(*rows("binary", 50, seed), *rows("binary", 10, 9)) for seed in range(3)]
+    assert np.ptp(BaselineTrainer(TASKS["binary"]).fit(settings("dummy"), folds, 0).out_of_fold(folds)) == 0

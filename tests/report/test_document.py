@@ -46,7 +46,8 @@ def test_the_public_files_agree_with_each_other(study):
     split = pd.read_csv(study.root / "artifacts/00_pipeline/split.csv")
     predictions = pd.read_csv(study.root / "artifacts/05_evaluation/predictions.csv")
     assert split.part.value_counts().to_dict() == results["rows"]
-    assert list(predictions) == ["row", "actual", "dummy", "linear", "boosting", "network_1", "network_2"]
+    seeds = [f"{name}_{seed}" for name in ("boosting", "network") for seed in (1, 2)]
+    assert list(predictions) == ["row", "actual", "dummy", "linear", "boosting", "network", *seeds]
     assert sorted(predictions.row) == sorted(split.row[split.part == "test"])
     sign = -1 if results["metric"] == "mae" else 1
     for name, gap in results["gaps"].items():

@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
-from netgain.errors import UserError
-from netgain.report.notes import new_notes, notes_files, read_notes
+from netgain.base.errors import UserError
+from netgain.report.notes import HEADINGS, new_notes, notes_files, read_notes, translate_blank_notes
 
 
 def test_new_notes_hold_nothing_but_name_their_table(tmp_path):
@@ -39,3 +41,19 @@ def test_notes_from_a_newer_release_are_refused(tmp_path):
     (tmp_path / "notes.md").write_text("---\nformat: 2\n---\n")
     with pytest.raises(UserError, match="Upgrade"):
         read_notes(tmp_path / "notes.md")
+
+
+@pytest.mark.parametrize(("written", "wanted"), [("en", "pt"), ("pt", "en")])
+def test_a_change_of_language_translates_blank_notes_and_leaves_any_others_whole(tmp_path, written, wanted):
+    path, blank, keys = tmp_path / "notes.md", new_notes("t.csv", "y", written), iter(HEADINGS)
+    filled = re.sub(r"(?m)^## .*", lambda heading: f"{heading[0]}\nAbout {next(keys)}.", blank)
+    for text, expected in ((blank, new_notes("t.csv", "y", wanted)), (filled, filled)):
+        path.write_text(text, encoding="utf-8")
+        translate_blank_notes(path, "t.csv", "y", wanted)
+        assert path.read_text(encoding="utf-8") == expected
+    assert read_notes(path).sections == {key: f"About {key}." for key in HEADINGS}
+
+
+def test_a_teams_own_portuguese_subheading_stays_where_it_is(tmp_path):
+    (tmp_path / "notes.md").write_text("## 1. Baselines\n### Conclusão\num\n## Etapa 2: a rede\ndois", encoding="utf-8")
+    assert read_notes(tmp_path / "notes.md").sections == {"1": "#### Conclusão\num", "2": "dois"}

@@ -18,6 +18,8 @@ PIECES = [
     ":smile:",
     "http://a.b",
     "1. ",
+    "<1@b.c>",
+    "&lt",
 ]
 texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join).filter(str.strip)
 EXTENSIONS = [
@@ -57,7 +59,12 @@ def test_any_text_stays_text_in_a_paragraph_and_in_a_table(render, text):
 
 def test_a_template_escapes_what_it_prints_once():
     template = environment().from_string("{% macro m(x) %}*{{ x }}*{% endmacro %}{{ m(a) }} {{ listing([a, a]) }}")
-    assert template.render(a="<|") == "*&lt;&#124;* &lt;&#124; and &lt;&#124;"
+    assert template.render(a="<|") == r"*&lt;\|* &lt;\| and &lt;\|"
+
+
+@pytest.mark.parametrize("text", ["<=50K", "a > b", "R&D", "Q & A", "capital_gain", "-0.5", "under 5 (or < 6)"])
+def test_ordinary_text_is_left_as_it_is(text):
+    assert escape(text) == text
 
 
 def test_numbers_follow_their_uncertainty():

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from netgain.report.results import Results
+from netgain.results.tuning import Decision
+from netgain.run.tolerance import CONCLUSIONS
 
 # Out of 255, after a slight blur. Other anti-aliasing stays below it, and a single changed digit goes far above.
 PIXEL_TOLERANCE = 24
@@ -34,11 +36,12 @@ def exact(committed: Results, fresh: Results) -> list[str]:
 
 
 def approximate(committed: Results, fresh: Results, allowed: float) -> tuple[list[str], list[str]]:
-    """The faults, and remarks on what may differ: the search's winner, and a conclusion that was on a knife's edge."""
+    """The faults, and remarks on what may differ: the scores by a little, and the search's winner."""
     unrounded: dict[str, Any] = {
         **dict.fromkeys(("task", "metric", "draft", "looks", "rows", "best_baseline", "costs", "resamples"), True),
+        "unchanged_starters": True,
         "pipeline": {"identity", "task", "criterion", "rows", "split", "class_counts"},
-        "evaluation": {"decision", "parameters"},
+        "evaluation": {"decision", "architecture"},
     }
     first, second = (results.model_dump(mode="json", include=unrounded) for results in (committed, fresh))
     faults = [f"{place} when recomputed." for place in unequal(first, second)]
@@ -52,16 +55,12 @@ def approximate(committed: Results, fresh: Results, allowed: float) -> tuple[lis
     ]
     largest = max(moves, key=moves.__getitem__)
     remarks = [f"the largest move is {moves[largest]:.2g}, in {largest}." if moves[largest] else "no test score moved."]
-    if committed.tuning.decision != fresh.tuning.decision:
+    if Decision.of(committed.baselines, committed.tuning) != Decision.of(fresh.baselines, fresh.tuning):
         remarks.append("the search chose differently here. The ledger's configuration was retrained, as it should be.")
-    for name in ("verdict", "criterion_met", "ship"):
-        if getattr(committed, name) == getattr(fresh, name):
-            continue
-        change = f"{name} is {getattr(committed, name)} in results.json, but {getattr(fresh, name)} when recomputed"
-        if _is_close_call(fresh, name, allowed):
-            remarks.append(f"{change}: it is a close call.")
-        else:
-            faults.append(f"{change}.")
+    for name in CONCLUSIONS:
+        if getattr(committed, name) != getattr(fresh, name):
+            change = f"{name} is {getattr(committed, name)} in results.json, but {getattr(fresh, name)} when recomputed"
+            faults.append(f"{change}{': it is a close call' if _is_close_call(fresh, name, allowed) else ''}.")
     return faults, remarks
 
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from netgain.base.console import say, say_table
+from netgain.base.phrases import counted, quoted
 from netgain.config.loading import load_config
 from netgain.config.reading import ReadingConfig
 from netgain.config.section import Section
-from netgain.console import say, say_table
 from netgain.data.columns import Column, infer_schema
+from netgain.data.columns.free_text import word_counts
 from netgain.data.reading import read_table
-from netgain.phrases import counted, quoted
 
 
 class InspectConfig(Section):
@@ -21,7 +22,7 @@ class InspectConfig(Section):
 def inspect(file: str, overrides: Sequence[str] = ()) -> None:
     config = load_config(None, InspectConfig, overrides).data.model_copy(update={"path": file})
     table = read_table(file, config, root=Path())
-    schema = infer_schema(table.cells, config, strict=False)
+    schema = infer_schema(table.cells, config, strict=False, with_text=True)
     typed, changes = schema.parse(table.cells)
     missing = typed.isna().sum()
 
@@ -33,7 +34,7 @@ def inspect(file: str, overrides: Sequence[str] = ()) -> None:
     )
     say()
     for note in (*table.notes, *schema.notes, *changes):
-        say(note)
+        say(str(note))
     say(f"digest: {table.digest}")
 
 
@@ -43,6 +44,8 @@ def _describe(column: Column, values: pd.Series) -> str:
     if column.kind == "category":
         commonest_first = values.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
         return f"{counted(len(column.levels), 'level')}: {quoted(commonest_first, 5)}"
+    if column.kind == "text":
+        return f"{values.nunique():,} distinct, {word_counts(values).mean():.0f} words on average"
     if column.kind == "date":
         return f"{values.min()} to {values.max()}".replace(" 00:00:00", "")
     unit = " hours" if column.kind == "time" else ""

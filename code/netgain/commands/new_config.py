@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from netgain.base.phrases import yaml_text
+from netgain.base.task import METRICS_BY_KIND, Task
 from netgain.config.schema import Config, GoalConfig
-from netgain.phrases import yaml_text
-from netgain.task import METRICS_BY_KIND, Task
 
 COMMENT_COLUMN = 34
 
@@ -59,7 +59,7 @@ def _hints(task: Task, metric: str, drop: list[str], is_disguised: bool) -> Hint
             "table": ("", "the table that this section describes"),
             "dataset": ("https://...", "where it comes from"),
             "team": (["First Last"], ""),
-            "ai_use": ("none", "how AI was used"),
+            "ai_use": ("netgain, which AI models wrote, ran the study and wrote its text", "add any other use"),
         },
     }
     if task.kind == "binary":

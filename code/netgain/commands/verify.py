@@ -1,26 +1,28 @@
 """`netgain verify`: do the committed files follow from the committed results, and do those follow from the data?"""
 
 import io
+import json
 from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jinja2 import UndefinedError
 
-from netgain import runner
+from netgain.base.console import say, say_table
+from netgain.base.errors import UserError
+from netgain.base.files import write_bytes
 from netgain.commands import differences
-from netgain.config.deciding import same_decisions
-from netgain.console import say, say_table
-from netgain.errors import UserError
-from netgain.evaluation import ledger, tolerance
-from netgain.files import write_bytes
+from netgain.config.study import Study
 from netgain.report.document import note_images, render_html, render_markdown
 from netgain.report.figures import draw_figure, figures_for
-from netgain.report.results import Results, gather_results, read_results
+from netgain.report.results import Results, matches_checksum, read_results
+from netgain.results import format_1
 from netgain.results.pipeline import PipelineResult
-from netgain.study import Study
+from netgain.run import ledger, runner, tolerance
+from netgain.run.gather import gather_results
 
 SHOWN = 5  # faults a check
 
@@ -42,8 +44,12 @@ def verify(study: Study) -> bool:
         results = read_results(path)
     except UserError as error:
         return _conclude([Check("results.json", "readable", [str(error)])])
+    if format_1.is_earlier(json.loads(path.read_bytes())) and matches_checksum(path):
+        # Its numbers would move, and only a run puts that on record.
+        fault = "an earlier release wrote it. Verify with that one, or let `make all` (netgain run) revise the report."
+        return _conclude([Check("results.json", "of this release", [fault])])
     say(f"Verifying {study.relative(path.with_name('index.md'))}. This trains the study again, in a scratch folder.")
-    edited = [] if results.checksum == results.content_digest() else ["it was edited after netgain wrote it."]
+    edited = [] if matches_checksum(path) else ["it was edited after netgain wrote it."]
     checks = [Check("results.json", "matches its checksum", edited)]
     with TemporaryDirectory(prefix="netgain-verify-") as scratch:
         try:
@@ -76,13 +82,16 @@ def _conclude(checks: list[Check]) -> bool:
 def _check_files(results: Results, study: Study, scratch: Path) -> Iterator[Check]:
     recorded = ledger.table_history(study, results.pipeline).model_dump(mode="json")
     places = differences.unequal(results.history.model_dump(mode="json"), recorded, "history")
-    yield Check("ledger", "as the report tells it", [f"{place} in the ledger." for place in places])
+    yield Check(
+        "ledger", "as the report tells it", [*(f"{place} in the ledger." for place in places), *_turned(results)]
+    )
 
     folder = study.report_folder(results.pipeline.task)
     yield Check("index.md", "same text", _text_faults(folder / "index.md", render_markdown(results, study)))
 
     figures = figures_for(results.pipeline.task.kind)
-    study.workers.map(draw_figure, [(figure, results.stages, scratch) for figure in figures], "Drawing")
+    jobs = [(figure, results.stages, scratch, study.config.report.language) for figure in figures]
+    study.workers.map(draw_figure, jobs, "Drawing")
     expected = {figure.file_name: scratch / figure.file_name for figure in figures} | note_images(results, study)
     absent = [name for name in expected if not (study.figures_folder / name).is_file()]
     faults = [f"{name} is missing." for name in absent] + [
@@ -95,6 +104,14 @@ def _check_files(results: Results, study: Study, scratch: Path) -> Iterator[Chec
     if not absent:  # it embeds the committed figures, which were checked just now
         page = render_html(results, study, study.figures_folder)
         yield Check("report.html", "same text", _text_faults(folder / "report.html", page))
+
+
+def _turned(results: Results) -> Iterator[str]:
+    """The report's conclusions must be the last that its look has on record."""
+    for look in results.history.looks[results.look - 1 : results.look] if results.look else ():
+        for outcome, name in product(look.outcomes[-1:], tolerance.CONCLUSIONS):
+            if getattr(outcome, name) not in (None, getattr(results, name)):
+                yield f"{name} is {getattr(results, name)} in results.json, but {getattr(outcome, name)} in the ledger."
 
 
 def _text_faults(path: Path, expected: str) -> list[str]:
@@ -112,9 +129,11 @@ def _check_computation(results: Results, study: Study, scratch: Path) -> Iterato
         write_bytes(fresh.ledger_path, study.ledger_path.read_bytes())
 
     try:
-        with redirect_stdout(io.StringIO()):
-            runner.run(fresh, "00")
-        faults = _input_faults(results, fresh)
+        for stage in ("00", "04"):  # most faults show before any training
+            with redirect_stdout(io.StringIO()):
+                runner.run(fresh, stage)
+            if faults := _input_faults(results, fresh, trained=stage == "04"):
+                break
     except UserError as error:
         faults = [str(error)]
     yield Check("data and config", "those of the recorded look", faults)
@@ -135,7 +154,7 @@ def _check_computation(results: Results, study: Study, scratch: Path) -> Iterato
         yield Check("recomputation", standard, faults, (f"the tolerance is {tolerance.RULE}.", *remarks))
 
 
-def _input_faults(results: Results, fresh: Study) -> list[str]:
+def _input_faults(results: Results, fresh: Study, *, trained: bool) -> list[str]:
     pipeline = fresh.load(PipelineResult)
     was, now = results.pipeline.identity, pipeline.identity
     if was.table_digest != now.table_digest:
@@ -144,10 +163,12 @@ def _input_faults(results: Results, fresh: Study) -> list[str]:
         return ["the team's module has changed."]
     if was.split_digest != now.split_digest:
         return ["the split has changed."]
-    look = ledger.recorded_look(fresh, pipeline)
+    history = ledger.table_history(fresh, pipeline)
+    if not history.looks:
+        return ["the ledger holds no look at this table."]
+    look = ledger.recorded_look(fresh, pipeline, trained=trained)
     if look is None:
-        return ["the ledger holds no look with the config's settings."]
-    reported = results.history.looks[results.look - 1 : results.look] if results.look else ()
-    if not any(same_decisions(other.settings, fresh.config) for other in reported):
-        return ["the config's settings are those of another look than the report's."]
+        return [f"the ledger holds no such look. {ledger.what_differs(fresh, pipeline, trained=trained)}"]
+    if trained and history.number_of(look) != results.look:
+        return ["the config and the code are those of another look than the report's."]
     return []

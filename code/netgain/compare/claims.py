@@ -1,32 +1,31 @@
 """Checking the config's claims against the results."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from math import inf
 from typing import Literal
 
-from netgain.compare.candidates import Candidate
-from netgain.compare.results import TableResult
-from netgain.compare.trials import CLASSIFICATION_METRICS, REGRESSION_METRICS
+from netgain.base.errors import UserError
+from netgain.compare.results import TableResult, metrics_of
+from netgain.compare.tables import Dataset
 from netgain.config.compare import ClaimConfig, CompareConfig
-from netgain.errors import UserError
 from netgain.results.evaluation import Interval
-from netgain.task import Task
 
-Verdict = Literal["confirmed", "agrees", "mixed", "disagrees", "contradicted", "unchecked"]
+Verdict = Literal["confirmed", "agrees", "mixed", "disagrees", "contradicted", "unsettled", "unchecked"]
 
 
 @dataclass(frozen=True)
 class Case:
     """The claimed quantity for one table, model and rival."""
 
-    table: TableResult
+    table: str
     model: str
-    rival: str | None
-    mean: float
-    interval: Interval | None
-    holds: bool  # the mean is in the claimed range
-    is_settled: bool  # the whole interval is on the mean's side
+    rival: str
+    metric: str
+    found: Interval
+    holds: bool  # the estimate is in the claimed range
+    is_clear: bool  # the whole interval is on the estimate's side
+    still_improving: bool  # the model or its rival, so that the case may show the budget and not the method
 
 
 @dataclass(frozen=True)
@@ -37,27 +36,32 @@ class Check:
 
     @property
     def verdict(self) -> Verdict:
+        """A case whose model was still improving counts neither for the claim nor against it."""
         if self.skipped:
             return "unchecked"
-        tables = [[case for case in self.cases if case.table.dataset.name == name] for name in self.claim.tables]
+        tables = [[case for case in self.cases if case.table == name] for name in self.claim.tables]
         needed = len(tables) // 2 + 1 if self.claim.most_tables else len(tables)
-        if sum(all(case.holds and case.is_settled for case in cases) for cases in tables) >= needed:
-            return "confirmed"
-        if sum(all(case.holds for case in cases) for cases in tables) >= needed:
-            return "agrees"
-        if sum(all(case.holds or not case.is_settled for case in cases) for cases in tables) < needed:
+        held = [cases for cases in tables if all(case.holds and not case.still_improving for case in cases)]
+        if len(held) >= needed:
+            return "confirmed" if sum(all(case.is_clear for case in cases) for cases in held) >= needed else "agrees"
+        not_ruled_out = [
+            cases for cases in tables if all(c.holds or c.still_improving or not c.is_clear for c in cases)
+        ]
+        if len(not_ruled_out) < needed:
             return "contradicted"
-        return "mixed" if 2 * sum(case.holds for case in self.cases) >= len(self.cases) else "disagrees"
+        could_hold = [cases for cases in tables if all(case.holds or case.still_improving for case in cases)]
+        if len(could_hold) >= needed:
+            return "unsettled"
+        finished = [case.holds for case in self.cases if not case.still_improving]
+        return "mixed" if 2 * sum(finished) >= len(finished) else "disagrees"
 
 
-def require_checkable(config: CompareConfig, table: str, task: Task, candidates: tuple[Candidate, ...]) -> None:
+def require_checkable(config: CompareConfig, dataset: Dataset, models: Collection[str]) -> None:
     """Before any training, so that a slip in a claim costs no time."""
-    metrics: tuple[str, ...] = CLASSIFICATION_METRICS if task.is_classification else REGRESSION_METRICS
-    if config.holdout and task.kind == "multiclass":
-        metrics = tuple(metric for metric in metrics if metric not in ("precision", "recall"))
-    for claim in (claim for claim in config.claims if table in claim.tables):
+    metrics = metrics_of(dataset.task)
+    for claim in (claim for claim in config.claims if dataset.name in claim.tables):
         start = f"The claim {claim.text[:40]!r}"
-        if absent := [name for name in claim.models + claim.rivals if name not in [one.name for one in candidates]]:
+        if absent := [name for name in claim.models + claim.rivals if name not in models]:
             raise UserError(f"{start} is about {absent[0]}, which does not run on this table. Remove one of the two.")
         if claim.metric not in (None, *metrics):
             raise UserError(f"{start} needs a metric of this table ({', '.join(metrics)}), but has {claim.metric}.")
@@ -78,19 +82,19 @@ def check_claim(claim: ClaimConfig, results: Mapping[str, TableResult]) -> Check
 
 def _case(claim: ClaimConfig, table: TableResult, model: str, rival: str) -> Case:
     above, below = -inf if claim.above is None else claim.above, inf if claim.below is None else claim.below
+    metric = claim.metric or table.dataset.metric
     if claim.quantity == "extra_spread":
-        extra = table.std(model, claim.metric) - table.std(rival, claim.metric)
-        return Case(table, model, rival, extra, None, above < extra < below, False)
-    if claim.quantity == "score":
-        found = table.score(model, claim.metric)
-    elif claim.quantity == "optimism":
-        found = table.mean_optimism(model)
+        extra = table.spread(model, metric) - table.spread(rival, metric)
+        found = Interval(mean=extra, low=extra, high=extra)
+    elif rival:
+        lead = table.lead(model, rival, metric)
+        unit = abs(table.pooled(rival, metric)) or 1 if claim.quantity == "relative_lead" else 1
+        found = Interval(mean=lead.mean / unit, low=lead.low / unit, high=lead.high / unit)
     else:
-        found = table.lead(model, rival, claim.metric)
-        if claim.quantity == "relative_lead":
-            unit = abs(table.mean(rival, claim.metric)) or 1
-            found = Interval(mean=found.mean / unit, low=found.low / unit, high=found.high / unit)
+        found = table.score(model, metric) if claim.quantity == "score" else table.optimism(model)
     holds = above < found.mean < below
-    is_settled = above < found.low and found.high < below if holds else found.high < above or found.low > below
+    is_clear = above < found.low and found.high < below if holds else found.high < above or found.low > below
+    improving = any(table.models[name].still_improving for name in (model, rival) if name)
     # Folds that all agree give an interval of no width, which says how few the rows are and not how sure the value is.
-    return Case(table, model, rival or None, found.mean, found, holds, is_settled and found.low < found.high)
+    is_clear &= found.low < found.high
+    return Case(table.dataset.name, model, rival, metric, found, holds, is_clear, improving)

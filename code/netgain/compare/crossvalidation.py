@@ -1,75 +1,112 @@
 """Each fold chooses every model's setting inside its training rows, then refits and scores on its held-out rows."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
-from netgain.compare.candidates import Candidate, main_metric
-from netgain.compare.preparation import TextRows
-from netgain.compare.results import FoldResult, ModelResult, TableResult
+from netgain.base.jobs import InTurn, Workers
+from netgain.compare.candidates import Candidate
+from netgain.compare.preparation import Prepared, encode, typed_parts
+from netgain.compare.results import FoldResult, ModelResult, TableResult, Trial, scorer_of
 from netgain.compare.tables import Dataset
-from netgain.compare.trials import Trial, run_trials
+from netgain.compare.training import saved_network, training_of
 from netgain.config.compare import CompareConfig
-from netgain.task import METRICS
-from netgain.workers import Workers
+from netgain.config.evaluation import CostsConfig
+from netgain.data.features import PLAIN, Encoded
+from netgain.evaluation.weighted import Scorer
+from netgain.models.network.objective import choose_objective
+from netgain.models.network.trainer import NetworkTrainer
+from netgain.models.seed_model import SeedModel, Settings, Trainer, derived_seeds
+from netgain.selection.search import Attempt, S, Search
+from netgain.selection.validation import Validation
+
+# A log loss. Below it every row is right and sure, and a lower one would only reward the least regularized setting.
+CERTAIN = 0.01
+
+
+class Tuning(Validation):
+    """A model answers with its likeliest class, as the textbooks' do: no threshold is chosen."""
+
+    def _scorer(self, scores: np.ndarray) -> Scorer:
+        return scorer_of(self.metric, self.task, self.y, scores)
+
+
+class FoldSearch(Search):
+    def ranked(self, attempts: Iterable[Attempt[S]]) -> list[Attempt[S]]:
+        """A few rows often tie on accuracy. Then the lower log loss wins, or else the earlier attempt."""
+        by_loss = replace(self.validation, metric="log_loss")
+
+        def log_loss(attempt: Attempt[S]) -> float:
+            return max(by_loss.score(attempt.validation_scores), CERTAIN) if attempt.seed_scores else np.inf
+
+        return super().ranked(sorted(attempts, key=log_loss) if by_loss.task.is_classification else attempts)
+
+
+@dataclass(frozen=True)
+class Remembering:
+    """A trainer that fits nothing twice: a model that stops early is scored just as it was tuned."""
+
+    trainer: Trainer
+    models: dict[tuple[str, int], SeedModel] = field(default_factory=dict)
+
+    def fit(self, settings: Settings, folds: Sequence[Encoded], seed: int) -> SeedModel:
+        key = settings.model_dump_json(), id(folds[0])
+        if key not in self.models:
+            self.models[key] = self.trainer.fit(settings, folds, seed)
+        return self.models[key]
+
+    def uses_seed(self, settings: Settings) -> bool:
+        return self.trainer.uses_seed(settings)
 
 
 def cross_validate(
-    datasets: Sequence[Dataset],
-    candidates: Mapping[str, Sequence[Candidate]],
-    config: CompareConfig,
-    *,
-    seed: int,
-    workers: Workers,
+    tables: list[tuple[Dataset, Mapping[str, Candidate]]], config: CompareConfig, workers: Workers
 ) -> dict[str, TableResult]:
-    largest_first = sorted(datasets, key=lambda dataset: -len(dataset.y))
-    folds = [(dataset, number) for dataset in largest_first for number in range(len(dataset.folds))]
-    jobs = [(dataset, number, candidates[dataset.name], config, seed) for dataset, number in folds]
-    finished = workers.map(run_fold, jobs, "Folds")
+    largest_first = sorted(tables, key=lambda table: -len(table[0].y))
+    jobs = [(dataset, number, own, config) for dataset, own in largest_first for number in range(len(dataset.folds))]
+    finished = list(zip(jobs, workers.map(run_fold, jobs, "Folds"), strict=True))
     results = {}
-    for dataset in datasets:
-        own = [outcome for (source, _), outcome in zip(folds, finished, strict=True) if source is dataset]
-        models = {
-            candidate.name: ModelResult(candidate, tuple(outcome[candidate.name] for outcome in own))
-            for candidate in candidates[dataset.name]
-        }
-        results[dataset.name] = TableResult(dataset, main_metric(dataset.task, config), models, seed)
+    for dataset, candidates in tables:
+        folds = [outcome for job, outcome in finished if job[0] is dataset]
+        models = {name: ModelResult(one, tuple(fold[name] for fold in folds)) for name, one in candidates.items()}
+        results[dataset.name] = TableResult(dataset, models)
     return results
 
 
 def run_fold(
-    dataset: Dataset, number: int, candidates: Sequence[Candidate], config: CompareConfig, seed: int
+    dataset: Dataset, number: int, candidates: Mapping[str, Candidate], config: CompareConfig
 ) -> dict[str, FoldResult]:
-    fold, metric = dataset.folds[number], main_metric(dataset.task, config)
-    fold_seed = int(np.random.SeedSequence([seed, number]).generate_state(1)[0])
+    fold, task, study = dataset.folds[number], dataset.task, dataset.study
+    (seed,) = derived_seeds(1, study.config.seed, number)
+    inner = typed_parts(dataset, fold.fitting, fold.tuning, fold.held_out)
+    outer = typed_parts(dataset, fold.train, fold.held_out)
+    tuning = Tuning(task, dataset.metric, CostsConfig(), dataset.y[fold.tuning])
+    results: dict[str, FoldResult] = {}
 
-    def trials(train: np.ndarray, scored: np.ndarray, tried: Sequence[Candidate]) -> dict[str, list[Trial]]:
-        rows = [TextRows(dataset.cells.iloc[part], dataset.y[part]) for part in (train, scored)]
-        return run_trials(rows[0], rows[1], tried, dataset.task, dataset.config, config, fold_seed)
+    @cache
+    def prepared(noise: str | None, on_all_rows: bool) -> Prepared:
+        return encode(outer if on_all_rows else inner, task, config, noise, seed)
 
-    tuned = trials(fold.fitting, fold.tuning, candidates)
-    chosen = {name: choose(own, metric) for name, own in tuned.items()}
-    refitted = {
-        one.name: range(len(one.settings)) if one.config.every_setting else [chosen[one.name]] for one in candidates
-    }
-    narrowed = [replace(one, settings=tuple(one.settings[i] for i in refitted[one.name])) for one in candidates]
-    held_out = trials(fold.train, fold.held_out, narrowed)
-    return {
-        name: FoldResult(
-            tuning_scores=tuple(trial.metrics[metric] for trial in tuned[name]),
-            chosen=chosen[name],
-            trials=dict(zip(refitted[name], held_out[name], strict=True)),
-        )
-        for name in tuned
-    }
+    for name, candidate in candidates.items():
+        own = candidate.trainer
+        if isinstance(own, NetworkTrainer):  # the class weights and the loss follow from this fold's rows alone
+            own = replace(own, objective=choose_objective(task, tuning.metric, inner[0].target, study.config.network))
+        trainer = Remembering(own)
+        search = FoldSearch(trainer, tuning, {PLAIN: [prepared(candidate.config.noise, False).data]}, InTurn())
+        tried = search.explore(candidate.first, candidate.axes, candidate.budget, seed)
 
-
-def choose(trials: Sequence[Trial], metric: str) -> int:
-    """The best on the tuning rows. A few rows often tie on accuracy: then the lower log loss wins, then the earlier."""
-
-    def merit(index: int) -> tuple[bool, float, float]:
-        metrics = trials[index].metrics
-        return not trials[index].diverged, METRICS[metric].sign * metrics[metric], -metrics.get("log_loss", 0)
-
-    return max(range(len(trials)), key=merit)
+        trials = []
+        for attempt in tried if candidate.config.every_setting else tried[:1]:
+            rows = prepared(candidate.config.noise, not candidate.stops_early(attempt.settings))
+            model = trainer.fit(attempt.settings, [rows.data], seed)
+            training = training_of(model)
+            diverged = training is not None and training.stopped == "diverged"
+            scores = results["dummy"].chosen.scores if diverged else model.predict({0: rows.x_held_out})
+            is_saved = config.weights and name == config.focus and attempt is tried[0] and not diverged
+            saved = saved_network(model, rows.encoding) if is_saved else None
+            trials.append(Trial(attempt.settings, attempt.score, scores, training, saved))
+        tuning_scores = tried[0].validation_scores if tried[0].seed_scores else results["dummy"].tuning_scores
+        results[name] = FoldResult(tuple(attempt.settings for attempt in tried), tuple(trials), tuning_scores)
+    return results

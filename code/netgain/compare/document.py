@@ -1,21 +1,36 @@
-"""The report of a comparison: results and notes in, Markdown and figures out."""
+"""The report of a comparison: results and notes in, files out."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 from markupsafe import Markup
 
-from netgain.compare import analysis, diagrams, figures, wording
+from netgain.base.console import say
+from netgain.base.errors import UserError
+from netgain.base.files import write_together
+from netgain.compare import figures
+from netgain.compare.candidates import options_of
 from netgain.compare.claims import check_claim
-from netgain.compare.results import LABELS, Comparison, sign
-from netgain.console import say
-from netgain.report.notes import Headings, is_same_name, read_notes
-from netgain.report.style import figure_file
-from netgain.report.text import environment, escape, one_line, tidy
+from netgain.compare.crossvalidation import CERTAIN
+from netgain.compare.listings import FOLD_HEADING, KEY_COLUMNS, fold_log, results_csv, without_times
+from netgain.compare.results import LABELS, TableResult, each_model, metrics_of, results_of, values_tried
+from netgain.config.compare import CompareConfig, ComparisonFile
+from netgain.evaluation.metrics import per_class_scores
+from netgain.report.document import sealed
+from netgain.report.html import to_html
+from netgain.report.notes import IMAGE, Headings, image_path, is_same_name, read_notes
+from netgain.report.publish import keep_edits
+from netgain.report.style import figure_file, stand_ins
+from netgain.report.text import decimals, difference, environment, escape, number, one_line, tidy
+from netgain.results.evaluation import Interval
 
 TEMPLATES = Path(__file__).parent / "templates"
+REPORT, RESULTS = "report.md", "results.csv"
 HEADINGS: Headings = {
     "purpose": ("Purpose", "What is this study for?"),
     "status": ("Status", "Complete or incomplete? If incomplete, say what is missing."),
@@ -25,13 +40,7 @@ HEADINGS: Headings = {
     "design": ("Design", "Why this network, and this output layer?"),
     "analysis": ("Analysis", "What explains the results?"),
 }
-DRAWINGS: dict[str, Callable[..., None]] = {
-    "method": diagrams.draw_method,
-    "network": diagrams.draw_network,
-    "scores": figures.draw_scores,
-    "confusion": figures.draw_confusions,
-    "settings": figures.draw_settings,
-}
+_OWN_FILE = re.compile(r"\]\((figures/fig\d+-[\w-]+\.png|weights/[\w-]+\.json)\)")  # as a report links to them
 
 
 def read_study_notes(root: Path, file_names: Sequence[str]) -> dict[str, Markup]:
@@ -42,40 +51,88 @@ def read_study_notes(root: Path, file_names: Sequence[str]) -> dict[str, Markup]
     return {key: Markup(text) for key, text in notes.sections.items()}
 
 
-def render(
-    comparison: Comparison, notes: Mapping[str, Markup], folder: Path, weights: Sequence[str]
-) -> tuple[str, list[str]]:
-    """The Markdown, and the paths from `folder` of the figures that were drawn for it, in reading order."""
-    drawn: list[str] = []
+def require_own_files(config: CompareConfig, root: Path) -> None:
+    """A file of the user's may have an output's name: a table called results.csv, say."""
+    for name, mark in ((RESULTS, ",".join(KEY_COLUMNS)), (config.log, FOLD_HEADING)):
+        if name and (text := _text(root / name)) and mark not in text:
+            raise UserError(f"The comparison would overwrite {root / name}, which it did not write. Rename that file.")
+
+
+def write_report(file: ComparisonFile, tables: dict[str, TableResult], notes: Mapping[str, Markup], root: Path) -> Path:
+    """All is rendered before anything is written, so a failure leaves the last report whole."""
+    config, focus, folder = file.compare, file.compare.focus or "", root
+    if lost := [name for name in config.tables if name not in tables and f"\n{name}," in _text(root / RESULTS)]:
+        folder = root / "artifacts" / "partial"
+        say(f"The report in {root} also covers {', '.join(lost)}, so it stays as it is.")
+    in_focus = [table for table in tables.values() if focus in table.models]
+    texts = {
+        f"weights/{table.dataset.name}{'' if config.holdout else f'-fold{n}'}.json": saved.model_dump_json() + "\n"
+        for table in in_focus
+        for n, fold in enumerate(table.models[focus].folds, start=1)
+        if (saved := fold.chosen.network)
+    }
+    with TemporaryDirectory() as staging:
+        markdown, drawn = _render(file, tables, notes, Path(staging), list(texts))
+        texts |= {RESULTS: results_csv(tables), REPORT: sealed(markdown)}
+        texts["report.html"] = to_html(markdown, _note_images(notes, root) | drawn)
+        files = {name: path.read_bytes() for name, path in drawn.items()}
+    if config.log and in_focus:
+        log = fold_log(config.title, in_focus, focus)
+        if without_times(log) != without_times(_text(folder / config.log)):  # new times alone are no change
+            texts[config.log] = log
+    files |= {name: text.encode() for name, text in texts.items()}
+
+    stale = set(_OWN_FILE.findall(_text(folder / REPORT))) - set(_OWN_FILE.findall(markdown))
+    keep_edits(folder / REPORT)
+    write_together({folder / name: content for name, content in files.items()})
+    for name in stale:
+        (folder / name).unlink(missing_ok=True)
+    return folder / REPORT
+
+
+def interval_text(interval: Interval, *, signed: bool = True) -> str:
+    """To the precision that its width supports. An end near zero keeps its side, which decides the verdict."""
+    mean, low, high = (round(value, 12) + 0 for value in (interval.mean, interval.low, interval.high))
+    places = decimals((high - low) / 2)
+    ends = " to ".join(difference(end, places, signed=signed) for end in (low, high))
+    return number(round(mean, places) + 0, places, signed=signed) + (f" ({ends})" if low < high else "")
+
+
+def _render(
+    file: ComparisonFile, tables: dict[str, TableResult], notes: Mapping[str, Markup], folder: Path, weights: list[str]
+) -> tuple[str, dict[str, Path]]:
+    """The Markdown, and the figures that were drawn into `folder` for it, by their links."""
+    jinja, drawn = environment(TEMPLATES), dict[str, Path]()
 
     def figure(kind: str, name: str, title: str, *arguments: Any, caller: Callable[[], str]) -> Markup:
-        """Used as `{% call figure(kind, table name or "", title, what the drawing needs) %}caption{% endcall %}`."""
-        number = len(drawn) + 1
-        drawn.append(f"figures/fig{number:02}-{name + '-' if name else ''}{kind}.png")
-        with figure_file(folder / drawn[-1], f"Figure {number}. {one_line(title)}") as canvas:
-            DRAWINGS[kind](canvas, *arguments)
-        caption = f"**Figure {number}. {escape(title)}.** {' '.join(caller().split())}"
-        return Markup(f"\n![Figure {number}]({drawn[-1]})\n\n{caption}\n\n")
+        """Used as `{% call figure(kind, file name, title, what `figures.draw_KIND` needs) %}caption{% endcall %}`."""
+        heading, link = f"Figure {len(drawn) + 1}", f"figures/fig{len(drawn) + 1:02}-{name}.png"
+        drawn[link] = folder / link
+        with figure_file(drawn[link], f"{heading}. {one_line(title)}") as canvas:
+            getattr(figures, f"draw_{kind}")(canvas, *arguments)
+            key = jinja.get_template("stand_ins.md.j2").render(stand_ins=stand_ins())
+        caption = f"**{heading}. {escape(title)}.** {' '.join(caller().split() + key.split())}"
+        return Markup(f"\n![{heading}]({link})\n\n{caption}\n\n")
 
-    config = comparison.config
-    context = {
-        "comparison": comparison,
-        "config": config,
-        "tables": comparison.tables,
-        "checks": [check_claim(claim, comparison.tables) for claim in config.claims],
-        "notes": notes,
-        "weights": weights,
-        "figure": figure,
-        "analysis": analysis,
-        "figures": figures,
-        "LABELS": LABELS,
-        "sign": sign,
-        "bincount": np.bincount,
-        **{
-            name: getattr(wording, name)
-            for name in ("score_text", "error_text", "spread_text", "interval_text", "lead_text", "standing")
-        },
+    helpers = (figure, each_model, interval_text, metrics_of, options_of, per_class_scores, results_of, values_tried)
+    checks = [check_claim(claim, tables) for claim in file.compare.claims]
+    jinja.filters["label"] = LABELS.__getitem__
+    jinja.globals |= {helper.__name__: helper for helper in helpers} | {
+        "CERTAIN": CERTAIN,
+        "MEASURES": figures.MEASURES,
     }
-    jinja = environment(TEMPLATES)
-    jinja.add_extension("jinja2.ext.do")
-    return tidy(jinja.get_template("comparison.md.j2").render(context)), drawn
+    jinja.globals |= {"config": file.compare, "seed": file.seed, "tables": tables, "notes": notes, "np": np}
+    return tidy(jinja.get_template("comparison.md.j2").render(checks=checks, weights=weights)), drawn
+
+
+def _note_images(notes: Mapping[str, Markup], root: Path) -> dict[str, Path]:
+    links = [link for text in notes.values() for _, link in IMAGE.findall(text)]
+    images = {unquote(link): image_path(root / "notes.md", link) for link in links}
+    for link, path in images.items():
+        if not path.is_file():
+            raise UserError(f"{root / 'notes.md'} shows the image {link}, but there is no {path}. Put it there.")
+    return images
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""

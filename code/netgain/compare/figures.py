@@ -1,106 +1,132 @@
-"""The figures of a comparison's results."""
+"""The figures of a comparison."""
 
 import math
 import textwrap
+from collections.abc import Mapping
+from itertools import chain
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from netgain.compare.analysis import by_setting
-from netgain.compare.results import LABELS, ModelResult, TableResult
-from netgain.models.scratch.base import grouped
+from netgain.base.phrases import counted
+from netgain.base.task import Task
+from netgain.compare.results import LABELS, ModelResult, TableResult, each_model
+from netgain.compare.training import Training
+from netgain.models.scratch.feedforward import Design
 from netgain.report import style
+from netgain.report.figures.layers import draw_layers
+from netgain.results.network import ACTIVATIONS
 
-MOST_PANELS = 12
+LONG = 200  # steps. Most of a longer training happens in its first few, so its axis is logarithmic
+MOST_PANELS = 9
+MEASURES = {
+    "cross_entropy": "cross-entropy",
+    "squared_error": "squared error ÷ 2",
+    "own": "loss",
+    "error": "error rate",
+}
 
 
-def axis_label(table: TableResult) -> str:
-    unit = "" if table.dataset.task.is_classification else f", in units of {style.short(table.dataset.task.target)}"
-    return f"{LABELS[table.metric]}{unit}"
+def draw_network(figure: Figure, design: Design, task: Task) -> None:
+    inputs, *hidden, outputs = design.sizes
+    output = ACTIVATIONS.get(design.output, design.output)
+    captions = [f"{counted(size, 'hidden node')}\n{ACTIVATIONS[design.activation]}" for size in hidden]
+    captions = [counted(inputs, "input node"), *captions, f"{counted(outputs, 'output node')}\n{output}"]
+    draw_layers(figure, design.sizes, captions, (task.classes or (task.target,))[-outputs:])
 
 
-def colour(model: ModelResult) -> str:
-    return style.model_colour("network" if model.is_network else model.candidate.family)
+def draw_leads(figure: Figure, tables: Mapping[str, TableResult]) -> None:
+    """A panel for each table. The trivial model is left out, as its gap would squeeze all the others."""
+    labels = {name: one.label for name, one in each_model(tables).items() if name not in ("dummy", "linear")}
+    panels = _panels(figure, len(tables), min(len(tables), 4), 1.1 + 0.21 * len(labels), sharey=True)
+    for axes, (title, table) in zip(panels, tables.items(), strict=True):
+        axes.axvline(0, color=style.model_colour("linear"), label="the linear model")
+        for row, name in enumerate(labels):
+            if model := table.models.get(name):
+                lead, fill = table.lead(name, "linear"), "white" if model.still_improving else None
+                margins = [[lead.mean - lead.low], [lead.high - lead.mean]]
+                axes.errorbar(lead.mean, row, xerr=margins, fmt="o", ms=4, color=style.INK, mfc=fill)
+        axes.set_yticks(range(len(labels)), [style.short(label, 40) for label in labels.values()], fontsize=8.5)
+        axes.set(title=title, xlabel=f"lead in {LABELS[table.dataset.metric]}", ylim=(len(labels) - 0.4, -0.6))
+        axes.locator_params(axis="x", nbins=3, steps=[1, 2, 3, 5, 10])
+        axes.tick_params(axis="x", labelsize=8)
+    panels[0].plot([], [], "o-", color=style.INK, label="lead, with its 95% interval")
+    panels[0].plot([], [], "o-", color=style.INK, mfc="white", label="still improving in some fold")
+    style.legend(figure, panels[0])
 
 
-def draw_scores(figure: Figure, table: TableResult) -> None:
-    scores, leads = figure.subplots(1, 2, sharey=True)
-    labels = [style.short(model.label, 40) for model in table.models.values()]
-    rows = style.name_rows(figure, scores, labels)
-    for row, (name, model) in zip(rows, table.models.items(), strict=True):
-        scores.errorbar(table.mean(name), row, xerr=table.std(name), fmt="o", color=colour(model))
-        scores.plot(model.tuning.mean(), row - 0.25, "v", color=colour(model), markerfacecolor="white", markersize=5)
-        if name not in ("dummy", "linear"):  # the trivial model's gap would squeeze all the others
-            lead = table.lead(name, "linear")
-            leads.errorbar(lead.mean, row, xerr=lead.high - lead.mean, fmt="s", color=colour(model), capsize=3)
-    held_out = "held-out rows" + ("" if table.is_holdout else ", mean ± std")
-    scores.plot([], [], "o" if table.is_holdout else "o-", color=style.INK, label=held_out)
-    scores.plot([], [], "v", color=style.INK, markerfacecolor="white", label="tuning rows")
-    scores.plot([], [], "s-", color=style.INK, label="lead, with its 95% interval")
-    scores.set_xlabel(textwrap.fill(axis_label(table), 36))
-    leads.axvline(0, color=style.model_colour("linear"), linewidth=1)
-    leads.set_xlabel(textwrap.fill(f"lead over {style.short(table.models['linear'].label)}", 36))
-    leads.grid(axis="y", visible=False)
-    leads.tick_params(left=False)
-    for axes in (scores, leads):
-        axes.locator_params(axis="x", nbins=5)
-    style.legend(figure, scores)
+def draw_settings(figure: Figure, model: ModelResult, measure: str) -> None:
+    """A panel for each value of the first option, and a line for each setting of the rest; or the chosen fits alone."""
+    options = [option for option in model.varied if option != "epochs"]
+    in_panel, in_line = (options[:1], options[1:]) if len(options) > 1 else ([], options)
+    lines: dict[str, dict[str, list[Training]]] = {}
+    for one in model.by_setting.values() if model.has_all_settings and options else ():
+        panel = lines.setdefault(model.name_of(one.usual, in_panel) if in_panel else "", {})
+        label = model.name_of(one.usual, in_line)
+        # Of settings that differ only in their epochs, the longest shows all.
+        panel[label] = max(panel.get(label, one.trainings), one.trainings, key=lambda own: len(own[0].steps))
+    is_legible = 0 < len(lines) <= MOST_PANELS and max(map(len, lines.values())) <= len(style.PALETTE)
+    draw_curves(figure, lines if is_legible else {"": {model.label: model.trainings}}, measure)
+
+
+def draw_curves(figure: Figure, lines: Mapping[str, Mapping[str, list[Training]]], measure: str) -> None:
+    """`lines` holds each fold's training, by panel and by label. Each line is their median."""
+    labels = list(dict.fromkeys(label for own in lines.values() for label in own))
+    colours = {label: style.PALETTE[index % len(style.PALETTE)] for index, label in enumerate(labels)}
+    longest = max(one.steps.max(initial=0) for own in lines.values() for one in chain(*own.values()))
+    scale = "log" if longest > LONG else "linear"
+    panels = _panels(figure, len(lines), 2 if len(lines) == 4 else min(len(lines), 3), 2.8)
+    for axes, (title, own) in zip(panels, lines.items(), strict=True):
+        highest = 0.0
+        for label, trainings in own.items():
+            finished = [one for one in trainings if len(one.steps) and one.stopped != "diverged"]
+            if not finished:
+                continue
+            steps = max((one.steps[one.steps > 0] for one in finished), key=len)
+            if len(steps) > LONG:  # so many points would hide the dashes
+                steps = np.unique(np.geomspace(steps[0], steps[-1], 60).round())
+            for side, dashes in enumerate(("-", "--")):
+                # A fold that has ended keeps its last value.
+                median = np.median([np.interp(steps, one.steps, one.curves[measure][:, side]) for one in finished], 0)
+                axes.plot(steps, median, dashes, color=colours[label], lw=1.2, marker="." if len(steps) == 1 else "")
+                highest = np.nanmax([highest, median[0]])
+        name = MEASURES[trainings[0].loss if measure == "loss" else measure]
+        axes.set(title=textwrap.fill(title, 28), xlabel=trainings[0].unit, ylabel=name, xscale=scale)
+        axes.xaxis.set_major_formatter("{x:,g}")
+        axes.xaxis.set_minor_formatter("")
+        if axes.get_ylim()[1] > 2 * highest > 0:  # a loss that runs away would flatten all the others
+            axes.set_ylim(0, 2 * highest)
+    for label, colour in colours.items():
+        panels[0].plot([], [], color=colour, label=style.short(label, 44))
+    panels[0].plot([], [], "-", color=style.GREY, label="training rows")
+    panels[0].plot([], [], "--", color=style.GREY, label="rows not trained on")
+    style.legend(figure, panels[0])
 
 
 def draw_confusions(figure: Figure, table: TableResult) -> None:
     names, classes = [name for name in table.models if name != "dummy"], table.dataset.task.classes
     columns = min(len(names), 3 if len(classes) <= 8 and len(names) != 4 else 2)
-    rows = math.ceil(len(names) / columns)
-    figure.set_figheight(0.9 + rows * (1.3 + 0.13 * min(len(classes), 15)) + (0.8 if rows == 1 else 0))
-    panels = figure.subplots(rows, columns, squeeze=False).ravel()
-    for axes, name in zip(panels, names, strict=False):
+    panels = _panels(figure, len(names), columns, 1.3 + 0.13 * min(len(classes), 15))
+    for axes, name in zip(panels, names, strict=True):
         style.draw_confusion(axes, table.confusion(name), classes)
         if colorbar := axes.images[0].colorbar:
-            colorbar.remove()  # one serves all panels
+            colorbar.remove()  # the caption explains the shading
         axes.set(xlabel="", ylabel="")
         axes.set_title(textwrap.fill(style.short(table.models[name].label, 50), 26), fontsize=9.5)
         axes.tick_params(labelsize=8)
         if len(classes) * max(map(len, classes)) > 66 / columns:
             axes.tick_params(axis="x", labelrotation=25, labelrotation_mode="xtick")
         for text in axes.texts:
-            text.set_fontsize(min(float(text.get_fontsize()), 9))
-    for axes in panels[len(names) :]:
-        axes.set_visible(False)
-    figure.colorbar(panels[0].images[0], ax=panels, label="Share of the actual class", shrink=1 / rows**0.5, aspect=25)
+            text.set_fontsize(min(float(text.get_fontsize()), 9, 440 / (columns * len(classes) * len(text.get_text()))))
     figure.supxlabel("Predicted class", fontsize=10)
     figure.supylabel("Actual class", fontsize=10)
 
 
-def setting_panels(model: ModelResult) -> list[list[int]]:
-    """The last option that varies runs along each panel, the one before it makes the lines, and the rest the panels."""
-    settings, rest = model.candidate.settings, model.candidate.varied[:-2]
-    return grouped(range(len(settings)), lambda index: tuple(settings[index].get(option) for option in rest))
-
-
-def draw_settings(figure: Figure, table: TableResult, name: str) -> None:
-    candidate, fixed = table.models[name].candidate, by_setting(table, name)
-    *others, along = candidate.varied
-    values, groups = candidate.values(along), setting_panels(table.models[name])
-    columns = min(len(groups), 3)
-    rows = math.ceil(len(groups) / columns)
-    figure.set_figheight(1.7 + 2.9 * rows)
-    panels = figure.subplots(rows, columns, squeeze=False, sharey=True).ravel()
-
-    def named(index: int, options: list[str]) -> str:
-        return ", ".join(f"{option} {candidate.settings[index].get(option)}" for option in options)
-
-    for axes, group in zip(panels, groups, strict=False):
-        for number, line in enumerate(grouped(group, lambda index: named(index, others[-1:]))):
-            x = [values.index(candidate.settings[index].get(along)) for index in line]
-            y = [fixed.mean(str(index)) for index in line]
-            label = style.short(named(line[0], others[-1:]) or candidate.label)
-            axes.plot(x, y, marker="osD^v"[number % 5], color=style.PALETTE[number % len(style.PALETTE)], label=label)
-        for rival, dashes in (("linear", "--"), ("dummy", ":")):
-            axes.axhline(table.mean(rival), color=style.INK, ls=dashes, lw=1, label=table.models[rival].label)
-        axes.set_xticks(np.arange(len(values)), [str(value) for value in values])
-        axes.set(xlabel=along, title=textwrap.fill(named(group[0], others[:-1]), 28))
-    for axes in panels[::columns]:
-        axes.set_ylabel(textwrap.fill(f"held-out {axis_label(table)}", 36))
-    for axes in panels[len(groups) :]:
+def _panels(figure: Figure, count: int, columns: int, inches: float, *, sharey: bool = False) -> list[Axes]:
+    rows = math.ceil(count / columns)
+    figure.set_figheight(1.4 + rows * inches)
+    panels = list(figure.subplots(rows, columns, squeeze=False, sharey=sharey).ravel())
+    for axes in panels[count:]:
         axes.set_visible(False)
-    style.legend(figure, panels[0], columns=4)
+    return panels[:count]

@@ -1,54 +1,61 @@
 """The results as `results.csv`, and as the text log of each fold."""
 
-import csv
-import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 
-from netgain.compare.results import LABELS, Comparison, TableResult
-from netgain.compare.trials import Training
-from netgain.compare.wording import error_text
+import pandas as pd
+
+from netgain.compare.candidates import options_of
+from netgain.compare.results import LABELS, TableResult, Trial, metrics_of
+from netgain.models.scratch.backprop import BackpropOptions
 from netgain.report.text import one_line
+
+Line = dict[tuple[str, str], str]  # each key is a column's two lines of heading
 
 KEY_COLUMNS = ("dataset", "model", "setting", "fold")
 FOLD_HEADING = "Run (fold) #:"
+LOSSES = {"squared_error": "squared error, (target - output)^2 / 2", "cross_entropy": "cross-entropy"}
+STOPS = {"cap": "fixed", "early_stopping": "stopped early", "plateau": "plateau", "diverged": "diverged"}
 LOG_PREFACE = """\
 Each fold lists every setting that was refitted on its training rows. * marks the one that the fold chose, on a part of
 those training rows; the other lines are descriptive.
-Error:   the mean of (target - output)^2 at that output node, over the training rows, once the epoch has ended.
+Epochs:  how many ran: the fixed number, or fewer if training ended on a plateau or was stopped early.
+Rate:    with 1/t, t is the epoch's number.
+Error:   that output node's {losses}, as a mean over the training rows at the end of the epoch.
 Quality: on the fold's held-out rows.
-Time:    processor seconds up to that epoch. Networks train side by side in one array and share its time equally, so
-         this column shows the cost of the epochs but not that of the hidden nodes."""
+Time:    the processor seconds that this network took to train, on its own."""
 _SECONDS = re.compile(r" +[\d.]+ s$", re.MULTILINE)
 
 
-def results_csv(comparison: Comparison) -> str:
+def results_csv(tables: Mapping[str, TableResult]) -> str:
     """A row for each setting that was scored on a fold's held-out rows.
 
     No cell can be a spreadsheet's formula: each text starts with a checked name, and none comes from a table or label.
     """
-    metrics = list(dict.fromkeys(metric for table in comparison.tables.values() for metric in table.metrics))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*KEY_COLUMNS, *metrics, "tuning_score", "chosen", "diverged"])
-    for dataset, table in comparison.tables.items():
-        for name, model in table.models.items():
-            settings = model.candidate.setting_names
-            for number, fold in enumerate(model.folds, start=1):
-                for index, trial in fold.trials.items():
-                    scores = [*(trial.metrics.get(metric) for metric in metrics), fold.tuning_scores[index]]
-                    cells = ["" if score is None else f"{score:.6g}" for score in scores]
-                    flags = [int(index == fold.chosen), int(trial.diverged)]
-                    writer.writerow([dataset, name, settings[index], number, *cells, *flags])
-    return text.getvalue()
+    rows = [
+        dict(zip(KEY_COLUMNS, (dataset, name, model.name_of(trial.settings), number + 1), strict=True))
+        | {metric: table.in_fold(number, trial, metric) for metric in metrics_of(table.dataset.task)}
+        | {
+            "tuning_score": trial.tuning_score,
+            "chosen": int(trial is fold.chosen),
+            "diverged": int(trial.diverged),
+            "still_improving": int(trial.training is not None and trial.training.still_improving),
+            "rows": len(trial.scores),
+        }
+        for dataset, table in tables.items()
+        for name, model in table.models.items()
+        for number, fold in enumerate(model.folds)
+        for trial in model.in_order(fold)
+    ]
+    frame = pd.DataFrame(rows)
+    columns = sorted(frame, key=lambda column: column not in (*KEY_COLUMNS, *LABELS))
+    return frame[columns].to_csv(index=False, float_format="%.6g", lineterminator="\n")
 
 
-def fold_log(comparison: Comparison, focus: str) -> str:
-    parts = [one_line(comparison.config.title), LOG_PREFACE]
-    for table in comparison.tables.values():
-        if focus in table.models:
-            parts += [_fold_text(table, focus, number) for number in range(len(table.dataset.folds))]
-    return "\n\n".join(parts) + "\n"
+def fold_log(title: str, tables: list[TableResult], focus: str) -> str:
+    losses = dict.fromkeys(LOSSES[one.loss] for table in tables for one in table.models[focus].trainings)
+    folds = [_fold_text(table, focus, number) for table in tables for number in range(len(table.dataset.folds))]
+    return "\n\n".join([one_line(title), LOG_PREFACE.format(losses=" or ".join(losses)), *folds]) + "\n"
 
 
 def without_times(log: str) -> str:
@@ -56,52 +63,43 @@ def without_times(log: str) -> str:
 
 
 def _fold_text(table: TableResult, focus: str, number: int) -> str:
-    dataset, model = table.dataset, table.models[focus]
-    fold, rows = model.folds[number], dataset.folds[number]
-    trainings = {index: trial.training for index, trial in fold.trials.items() if trial.training}
-    nodes = max(len(training.first_errors) for training in trainings.values())
-    quality = ("precision", "recall", "f1", "accuracy") if dataset.task.is_classification else table.metrics
-    others = [option for option in model.candidate.varied if option not in ("epochs", "learning_rate", "hidden")]
+    dataset, task, model = table.dataset, table.dataset.task, table.models[focus]
+    rows, fold = dataset.folds[number], model.folds[number]
+    metrics = ("precision", "recall", "f1", "accuracy") if task.is_classification else metrics_of(task)
+    others = [option for option in model.varied if option not in ("epochs", "learning_rate", "hidden")]
 
-    def scores(name: str, index: int) -> list[str]:
-        metrics = table.models[name].folds[number].trials[index].metrics
-        return [f"{metrics[metric]:.4f}" if metric in metrics else "-" for metric in quality]
+    def quality(trial: Trial) -> Line:
+        return {("", LABELS[metric]): f"{table.in_fold(number, trial, metric):.4f}" for metric in metrics}
 
-    titles = [("", ""), ("", "Epochs"), ("Learning", "rate"), ("Hidden", "nodes"), *(("", name) for name in others)]
-    titles += [(f"Error @ node {n}", f"{when} epoch") for n in range(1, nodes + 1) for when in ("first", "last")]
-    titles += [*(("", LABELS[metric]) for metric in quality), ("Training", "time")]
-    lines: list[Sequence[str]] = list(zip(*titles, strict=True))
-    for index, training in trainings.items():
-        setting = [str(value) for value in (training.epochs, training.learning_rate, training.hidden)]
-        setting += [str(model.candidate.settings[index].get(option)) for option in others]
-        mark, seconds = "*" * (index == fold.chosen), f"{training.seconds:.2f} s"
-        lines.append([mark, *setting, *_errors(training, nodes), *scores(focus, index), seconds])
+    lines, n_nodes = [], 0
+    for trial in model.in_order(fold):
+        assert trial.training and trial.training.design
+        training, options = trial.training, options_of(trial.settings)
+        line = {
+            ("", ""): "*" * (trial is fold.chosen),
+            ("", "Epochs"): f"{training.steps[-1]} ({STOPS[training.stopped]})",
+            ("Learning", "rate"): str(
+                options.get("learning_rate", BackpropOptions.model_fields["learning_rate"].default)
+            ),
+            ("Hidden", "nodes"): "-".join(map(str, trial.training.design.sizes[1:-1])) or "0",
+        } | {("", option): str(options[option]) for option in others}
+        for node, errors in enumerate(training.node_losses, start=1):
+            for when, error in zip(("first", "last"), errors, strict=True):
+                line[f"Error @ node {node}", f"{when} epoch"] = f"{error:.5f}".replace("nan", "-")
+        lines.append(line | quality(trial) | {("Training", "time"): f"{training.seconds:.2f} s"})
+        n_nodes = max(n_nodes, len(training.node_losses))
     rivals = [
-        [one_line(other.label), *scores(name, other.folds[number].chosen)]
-        for name, other in table.models.items()
-        if name != focus
+        {("", "For comparison"): one_line(other.label)} | quality(other.folds[number].chosen)
+        for other in table.models.values()
+        if other is not model
     ]
-    outputs = (dataset.task.classes or (dataset.task.target,))[-nodes:]
-    return "\n".join(
-        [
-            f"{FOLD_HEADING} {number + 1}",
-            f"{dataset.name}: {len(rows.train):,} training rows, {len(rows.held_out):,} held out. "
-            + "; ".join(f"Node {node} is {one_line(label)}" for node, label in enumerate(outputs, start=1)),
-            "",
-            *_aligned(lines),
-            "",
-            *_aligned([["For comparison", *(LABELS[metric] for metric in quality)], *rivals]),
-        ]
-    )
+    outputs = (task.classes or (task.target,))[-n_nodes:]
+    nodes = " ".join(f"Node {node} is {one_line(label)}." for node, label in enumerate(outputs, start=1))
+    sizes = f"{dataset.name}: {len(rows.train):,} training rows, {len(rows.held_out):,} held out."
+    return f"{FOLD_HEADING} {number + 1}\n{sizes} {nodes}\n\n{_aligned(lines)}\n{_aligned(rivals)}"
 
 
-def _errors(training: Training, nodes: int) -> list[str]:
-    cells = [
-        error_text(error, 5) for pair in zip(training.first_errors, training.last_errors, strict=True) for error in pair
-    ]
-    return ["-"] * (2 * nodes - len(cells)) + cells
-
-
-def _aligned(lines: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return ["  ".join(cell.rjust(width) for cell, width in zip(line, widths, strict=True)).rstrip() for line in lines]
+def _aligned(lines: list[Line]) -> str:
+    columns = [[*key, *(line.get(key, "-") for line in lines)] for key in max(lines, key=len)]
+    padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
+    return "\n".join("  ".join(cells).rstrip() for cells in zip(*padded, strict=True))

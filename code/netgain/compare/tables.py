@@ -1,84 +1,122 @@
-"""A comparison's table: read, labelled, cut into folds and audited."""
+"""A comparison's table: read as the pipeline reads it, cut into folds and audited."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from netgain.compare.folds import Fold, make_folds
-from netgain.config.compare import CompareConfig, TableConfig
+from netgain.base.errors import UserError
+from netgain.base.task import Task
+from netgain.config.compare import CompareConfig
+from netgain.config.study import Study
 from netgain.data.audit import useless_columns
 from netgain.data.audit.disguise import find_disguises, stop_message
-from netgain.data.audit.rows import time_order
+from netgain.data.audit.times import is_sorted, time_columns
 from netgain.data.columns import infer_schema
-from netgain.data.columns.text import find_column
-from netgain.data.reading import read_table
-from netgain.data.split import read_times
-from netgain.data.target import fit_target, labelled_rows
-from netgain.errors import UserError
-from netgain.task import Task
+from netgain.data.split import blocks, holdout, read_groups, read_times
+from netgain.data.study_rows import StudyRows, read_rows
+from netgain.data.target import fit_target
+from netgain.selection.folds import deal_at_random, deal_by_time
+
+MIN_FITTING_ROWS = 4
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Positions in the table. `fitting` and `tuning` together are `train`; `held_out` is in none of them."""
+
+    train: np.ndarray
+    held_out: np.ndarray
+    fitting: np.ndarray
+    tuning: np.ndarray
 
 
 @dataclass(frozen=True)
 class Dataset:
     name: str
-    config: TableConfig
+    study: Study  # the table and the team's code, in the pipeline's terms
     file_name: str
     digest: str
     task: Task
+    metric: str
     cells: pd.DataFrame  # the predictors, still as text: each fold infers their types from its own training rows
     y: np.ndarray
-    times: np.ndarray | None
     folds: tuple[Fold, ...]
+    units: np.ndarray | None  # of the held-out rows, what is resampled as one: a fold, a group or a stretch of time
     notes: tuple[str, ...]  # what was left out or changed, and what the audit noticed
 
 
-def load_dataset(name: str, config: CompareConfig, *, root: Path, seed: int) -> Dataset:
-    own = config.tables[name]
-    table = read_table(own.path, own, root=root, expected=[own.target])
-    own = _with_exact_names(own, list(table.cells.columns))
-    cells, label_notes = labelled_rows(table.cells, own)
-    target = fit_target(cells, own)
-    y = target.encode(cells)
-    times = None if own.time is None else read_times(cells, own.time, own)
-    folds = make_folds(y, target.strata(y), times, config, seed)
+def load_dataset(name: str, study: Study, config: CompareConfig) -> Dataset:
+    rows = read_rows(study.root, study.config)
+    cells, data, time = rows.cells, rows.data, rows.split.time
+    target = fit_target(cells, data)
+    y, task = target.encode(cells), target.task
+    groups, times = read_groups(cells, rows.split, data), None if time is None else read_times(cells, time, data)
+    folds = make_folds(y, target.strata(y), groups, times, config, study.config.seed)
+    units = blocks(folds[0].held_out, groups, times)
+    if len(folds) > 1:
+        units = np.repeat(np.arange(len(folds)), [len(fold.held_out) for fold in folds])
 
-    left_out = [own.target, *own.drop, *([own.time] if own.time and own.time not in own.keep else [])]
-    predictors = cells.loc[:, ~cells.columns.isin(left_out)]
-    if predictors.columns.empty:
-        raise UserError("No column is left to predict from. Check `drop`.")
-    audit_notes = _audit(cells.drop(columns=own.target), y, folds[0], list(predictors), target.task, own, seed)
-    notes = (*table.notes, *label_notes, *audit_notes)
-    return Dataset(name, own, table.name, table.digest, target.task, predictors, y, times, folds, notes)
-
-
-def _with_exact_names(config: TableConfig, columns: list[str]) -> TableConfig:
-    exact = {
-        "target": find_column(columns, config.target, key="`target`"),
-        "time": config.time and find_column(columns, config.time, key="`time`"),
-        "drop": tuple(find_column(columns, name, key="`drop`") for name in config.drop),
-        "keep": tuple(find_column(columns, name, key="`keep`") for name in config.keep),
-    }
-    return config.model_copy(update=exact)
+    predictors = [column for column in rows.features if column != time or column in data.keep]
+    if not (cells[predictors].nunique(dropna=False) > 1).any():
+        raise UserError("No column that varies is left to predict from. Check `drop`.")
+    notes = tuple(map(str, (*rows.notes, *_audit(rows, predictors, y, folds[0].train, task))))
+    study = Study(study.root, study.config.model_copy(update={"data": data, "split": rows.split}))
+    metric = config.classification_metric if task.is_classification else config.regression_metric
+    return Dataset(name, study, rows.name, rows.digest, task, metric, cells[predictors], y, folds, units, notes)
 
 
-def _audit(
-    cells: pd.DataFrame, y: np.ndarray, fold: Fold, predictors: list[str], task: Task, config: TableConfig, seed: int
-) -> list[str]:
+def make_folds(
+    y: np.ndarray,
+    classes: np.ndarray | None,
+    groups: np.ndarray | None,
+    times: np.ndarray | None,
+    config: CompareConfig,
+    seed: int,
+) -> tuple[Fold, ...]:
+    """The tuning rows are set apart by the same rule as the held-out rows."""
+    rows, count = np.arange(len(y)), config.folds
+    stretches = blocks(rows, groups, times)
+    most = len(y) if stretches is None else (stretches.max() + 1) // (1 if times is None else 2)
+    if config.holdout is not None:
+        splits = [holdout(rows, config.holdout, seed=seed, strata=classes, groups=groups, times=times)]
+    elif count > most:
+        fix = f"Set compare.folds to {most}" if most > 2 else "Split by a column with more values, or bring more rows"
+        raise UserError(f"There are too few rows, groups or times for {count} folds. {fix}.")
+    elif times is not None and stretches is not None:
+        numbers = deal_by_time(stretches, count)  # the latest rows get 1
+        splits = [(rows[times < times[numbers == n].min()], rows[numbers == n]) for n in range(count, 0, -1)]
+    else:
+        deciles = y.argsort(kind="stable").argsort() * 10 // len(y)
+        numbers = deal_at_random(len(y), deciles if classes is None else classes, groups, count, seed)
+        splits = [(rows[numbers != n], rows[numbers == n]) for n in range(count)]
+
+    folds = []
+    for number, (train, held_out) in enumerate(splits):
+        own_seed = (seed + number) % 2**32
+        fitting, tuning = holdout(train, config.tuning, seed=own_seed, strata=classes, groups=groups, times=times)
+        if len(fitting) < MIN_FITTING_ROWS:
+            raise UserError(f"A fold leaves {len(fitting)} rows to fit on, and needs {MIN_FITTING_ROWS}. Bring more.")
+        folds.append(Fold(*map(np.sort, (train, held_out, fitting, tuning))))
+    return tuple(folds)
+
+
+def _audit(rows: StudyRows, predictors: list[str], y: np.ndarray, train: np.ndarray, task: Task) -> list[object]:
     """On the first fold's training rows. It chooses nothing: each fold finds its own useless columns."""
-    frame, _ = infer_schema(cells.iloc[fold.train], config).parse(cells)
-    typed, held_out, y = frame.iloc[fold.train], frame.iloc[fold.held_out], y[fold.train]
-    notes = list(infer_schema(cells[predictors].iloc[fold.train], config).parse(cells)[1])
-    useless = useless_columns(typed[predictors], config.keep)
-    notes += [finding.message.replace("data.keep", "`keep`") for finding in useless]
-    trusted = [*config.keep, *(name for finding in useless for name in finding.columns)]
+    cells, data = rows.cells.drop(columns=rows.data.target), rows.data
+    typed, y = infer_schema(cells.iloc[train], data).parse(cells)[0].iloc[train], y[train]
+    useless = useless_columns(typed[predictors], data.keep)
+    notes: list[object] = [*infer_schema(cells[predictors].iloc[train], data).parse(cells)[1]]
+    notes += [str(finding).replace("data.keep", "`keep`") for finding in useless]
+    trusted = [*data.keep, *(name for finding in useless for name in finding.columns)]
     if disguises := find_disguises(typed[predictors].drop(columns=trusted, errors="ignore"), y, task.target):
-        raise UserError(stop_message(disguises, config))
-    if config.time is None:
-        for finding in time_order(typed, held_out, y, task, can_resplit=True, rng=np.random.default_rng(seed)):
+        raise UserError(stop_message(disguises, data))
+    if rows.split.rule == "random":
+        row_numbers = [name for name, column in typed.select_dtypes("number").items() if column.is_unique]
+        times = time_columns(typed.drop(columns=row_numbers), y, task)
+        for column in [time.column for time in times if is_sorted(time.values, tolerance=0.1)][:1]:
             notes.append(
-                f"The rows follow {finding.columns[0]} but are split at random, so each model learns from the rows "
+                f"The rows follow {column} but are split at random, so each model learns from the rows "
                 "just before and after those that it is scored on."
             )
     return notes

@@ -5,7 +5,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from netgain.config.data import DataConfig
+from netgain.config.baselines import BaselinesConfig
+from netgain.config.data import DataConfig, SplitConfig
+from netgain.config.network import NetworkConfig, SearchConfig, TrainingConfig
+from netgain.config.schema import Config
 from netgain.config.section import Section
 
 ALWAYS = ("dummy", "linear")  # every table gets these, so that each model has something to beat
@@ -23,33 +26,48 @@ def _file_name(name: str) -> str:
     return name
 
 
+def _one_or_more(values: object) -> object:
+    if values == []:
+        raise ValueError("needs at least one value")
+    return [values] if isinstance(values, str) else values
+
+
 Name = Annotated[str, AfterValidator(_plain_name)]
-Values = Annotated[
-    tuple[str, ...], Field(min_length=1), BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-]
+Values = Annotated[tuple[str, ...], BeforeValidator(_one_or_more)]
 Grid = dict[str, Values]
 
 
-class TableConfig(DataConfig):
+class SplitRule(Section):
+    group: str | None = None
+    """A column whose groups each stay on one side, of the folds and of the tuning rows."""
+    time: str | None = None
+    """A column to order by: a model is tuned and scored only on rows later than those that it learns from."""
+
+    @model_validator(mode="after")
+    def _one_rule(self) -> Self:
+        if self.group and self.time:
+            raise ValueError("`group` and `time` are two rules for the same choice. Keep one of them")
+        return self
+
+
+class TableConfig(DataConfig, SplitRule):
     path: str
     """The table: a path from this folder, or a URL."""
     credit: str | None = None
     """Who made the table, for the report."""
-    time: str | None = None
-    """A column to order by: the latest rows are held out, and the latest of the others tune. Needs `holdout`."""
     models: tuple[str, ...] | None = None
     """The models to run on this table; if absent, all that suit its task."""
     grid: Grid = {}
-    """Other values, on this table, for options that a model's grid names."""
+    """Other values, on this table, for options that a model's grid names. `MODEL.option` is for one model alone."""
 
 
 class ModelConfig(Section):
     family: str | None = None
-    """The kind of model, such as `knn` or `backprop`; the entry's own name if absent."""
+    """The kind of model, such as `knn`, `network` or a label in `baselines.custom`; the entry's own name if absent."""
     label: str | None = None
     """Its name in the report."""
     grid: Grid | None = None
-    """The values to try, as `option: [values]`; every combination is a setting. The family's own grid if absent."""
+    """The values to try, as `option: [values]`; every combination is a setting. If absent, the pipeline's search."""
     regression_grid: Grid = {}
     """Further options, or other values, for a regression table."""
     every_setting: bool = True
@@ -110,7 +128,7 @@ class CompareConfig(Section):
     title: str = "A comparison of models"
     """The report's title."""
     folds: int = Field(10, ge=2)
-    """How many stratified folds each table is cut into."""
+    """How many folds each table is cut into."""
     holdout: float | None = Field(None, gt=0, lt=1)
     """In place of folds, one split that holds out this share of the rows."""
     tuning: float = Field(0.2, gt=0, lt=1)
@@ -151,10 +169,12 @@ class CompareConfig(Section):
         _require_known("compare.focus", [self.focus] if self.focus else [], list(self.all_models))
         for name, table in self.tables.items():
             _require_known(f"compare.tables.{name}.models", table.models or (), list(self.all_models))
-            options = [key for model in self.models.values() for key in (model.grid or {}) | model.regression_grid]
-            _require_known(f"compare.tables.{name}.grid", list(table.grid), list(dict.fromkeys(options)))
-            if table.time is not None and self.holdout is None:
-                raise ValueError(f"compare.tables.{name}.time makes one split, not folds. Set compare.holdout")
+            for key in table.grid:
+                owner, _, option = key.rpartition(".")
+                _require_known(f"compare.tables.{name}.grid", [owner] if owner else [], list(self.models))
+                models = [self.models[owner]] if owner else self.models.values()
+                options = [own for model in models for own in (model.grid or {}) | model.regression_grid]
+                _require_known(f"compare.tables.{name}.grid", [option], list(dict.fromkeys(options)))
         for claim in self.claims:
             _require_known(f"The claim {claim.text[:40]!r}", claim.tables, list(self.tables))
             _require_known(f"The claim {claim.text[:40]!r}", claim.models + claim.rivals, list(self.all_models))
@@ -164,6 +184,11 @@ class CompareConfig(Section):
 def _require_known(where: str, names: tuple[str, ...] | list[str], known: list[str]) -> None:
     if unknown := [name for name in names if name not in known]:
         raise ValueError(f"{where} names {unknown[0]!r}, which is not one of: {', '.join(known) or '(none)'}")
+
+
+class ReportLanguage(Section):
+    language: Literal["en", "pt"] = "en"
+    """A comparison is written in English, and says so if this asks for another language."""
 
 
 class ComparisonFile(Section):
@@ -176,3 +201,16 @@ class ComparisonFile(Section):
     scheduler: str | None = None
     """A Dask scheduler's address. If given, jobs run on its workers."""
     compare: CompareConfig
+    split: SplitRule = SplitRule()
+    baselines: BaselinesConfig = BaselinesConfig()
+    network: NetworkConfig = NetworkConfig()
+    training: TrainingConfig = TrainingConfig()
+    search: SearchConfig = SearchConfig()
+    report: ReportLanguage = ReportLanguage()
+
+    def pipeline_config(self, name: str) -> Config:
+        """One table as the pipeline would be told of it. Its own `group` or `time` comes before `split`."""
+        table = self.compare.tables[name]
+        rule = table if table.group or table.time else self.split
+        shared = {key: getattr(self, key) for key in ("seed", "baselines", "network", "training", "search")}
+        return Config(data=table, split=SplitConfig(group=rule.group, time=rule.time), **shared)

@@ -9,6 +9,8 @@ from netgain.config.reading import ReadingConfig
 from netgain.config.section import Section
 
 TEST_SHARE = 0.2
+DEFAULT_FOLDS = 5
+SMALL_TABLE = 6_000  # rows outside the test; a larger table's single validation set has over a thousand
 
 SplitRule = Literal["random", "column", "file", "group", "time", "function"]
 
@@ -50,7 +52,10 @@ class SplitConfig(Section):
     test: float = Field(default=TEST_SHARE, gt=0, lt=1)
     """The share of the rows that is kept for the test."""
     validation: float = Field(default=0.2, gt=0, lt=1)
-    """The share of the training rows that is kept for validation."""
+    """The share of the training rows that is kept as a single validation set."""
+    folds: int | None = Field(default=None, ge=1, le=20)
+    """Validate on this many folds of the rows outside the test; 1 is a single validation set. If absent: 5 for up to
+    6,000 such rows, unless `validation` is set or `column` names the validation rows."""
     column: str | None = None
     """A column that says `train` or `test`, and perhaps `validation`."""
     file: str | None = None
@@ -63,6 +68,8 @@ class SplitConfig(Section):
     """`path.py:name` of a function that returns `X_train, X_test, y_train, y_test`."""
     duplicates: Literal["anywhere", "together"] = "anywhere"
     """`together` keeps rows that have the same features on one side of the split."""
+    random: bool = False
+    """Go on although the audit finds groups, copies or drift that flatter the split. The report gives both figures."""
 
     @model_validator(mode="after")
     def _one_rule(self) -> Self:
@@ -73,9 +80,16 @@ class SplitConfig(Section):
         for keys in (fixed, drawn):
             if len(keys) > 1:
                 raise ValueError(f"{keys[0]} and {keys[1]} are two rules for the same choice. Keep one of them")
+        if (self.folds or 1) > 1 and "validation" in self.model_fields_set:
+            raise ValueError("split.validation sets a single validation set, and split.folds several. Keep one of them")
         if fixed and self.test != TEST_SHARE:
             raise ValueError(f"split.test has no effect, as {fixed[0]} decides the test rows. Remove one of them")
         return self
+
+    @property
+    def validation_share(self) -> float:
+        """Of fold 0, which is drawn as a single validation set would be."""
+        return 1 / self.folds if self.folds and self.folds > 1 else self.validation
 
     @property
     def rule(self) -> SplitRule:

@@ -4,17 +4,17 @@ import difflib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
+from zipfile import is_zipfile
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from netgain.config.deciding import deciding_keys, same_decisions
+from netgain.base.errors import UserError
+from netgain.config.deciding import NOT_DECIDING, changed_keys, code_references, deciding_keys, flat
 from netgain.config.schema import Config
 from netgain.config.section import Section, section_in
+from netgain.config.study import Study
 from netgain.config.yaml_file import NOTHING, Document, Location, dotted
-from netgain.errors import UserError
-from netgain.study import Study
-from netgain.workers import Workers
 
 S = TypeVar("S", bound=Section)
 
@@ -28,19 +28,28 @@ def load_study(config_path: Path, overrides: Sequence[str] = ()) -> Study:
         written = load_config(path, Config) if overrides else config
     except UserError:  # the file is complete only with the overrides
         written = None
+    root = path.absolute().parent
+    if written is None:
+        return Study(root, config, draft=True, other_files=True)
+    changed = changed_keys(deciding_keys(written), config)
     return Study(
-        root=path.absolute().parent,
-        config=config,
-        draft=written is None or not same_decisions(deciding_keys(written), config),
-        other_files=written is None or _files(written) != _files(config),
-        written_goal=written.goal if written and written.data == config.data else None,
-        workers=Workers(config.workers, config.scheduler),
+        root,
+        config,
+        draft=bool(changed),
+        set_keys=() if flat(deciding_keys(written)).keys() & changed else tuple(changed),
+        other_files=_files(written) != _files(config),
+        written_goal=written.goal if written.data == config.data and _goal(written) != _goal(config) else None,
     )
+
+
+def _goal(config: Config) -> dict[str, Any]:
+    return config.goal.model_dump(exclude_unset=True)
 
 
 def _files(config: Config) -> tuple[object, ...]:
     """The keys that find the rows, the team's code and the ledger."""
-    return config.data, config.split, config.features.transformer, config.output.ledger
+    reading = config.data.model_dump(include=NOT_DECIDING["data"])
+    return reading, config.split.file, config.split.function, code_references(config), config.output.ledger
 
 
 def config_file(path: Path) -> Path:
@@ -94,6 +103,11 @@ def _read(path: Path, document: Document) -> dict[str, Any]:
     if not path.is_file():
         raise UserError(
             f"There is no {path}. Start a study with `netgain init FILE --target COLUMN`, or choose one with --config."
+        )
+    if is_zipfile(path):
+        raise UserError(
+            f"{path} is no config. Name the study's folder or its config.yaml. A file that `netgain save` wrote is "
+            "only for `netgain predict` and `netgain.load`."
         )
     values = document.parse(path.read_bytes()) or {}
     if not isinstance(values, dict):

@@ -33,12 +33,20 @@ class ReadingConfig(Section):
     """The decimal mark, which settles what `1,234` and `1.234` mean."""
     day_first: bool | None = None
     """Whether `01/02/2024` is 1 February, where no other date of the column tells."""
+    year_first: bool | None = None
+    """Whether `24/01/15` is in 2024, where no other date of the column tells."""
+    last_year: dict[str, Annotated[int, Field(ge=1800, le=2200)]] = {}
+    """The latest year that a column's two-digit years stand for, as `column: 2025`."""
     missing: tuple[str, ...] = ()
     """Further values that mean missing, such as `-200`."""
     missing_in: dict[str, Values] = {}
     """Values that mean missing in one column only, as `column: [values]`."""
-    types: dict[str, Literal["number", "category", "date", "time"]] = {}
-    """A column's type, where its values would suggest another."""
+    types: dict[str, Literal["number", "category", "date", "time", "duration", "text"]] = {}
+    """A column's type, where its values would suggest another. A `text` is always encoded, word by word."""
+    match_case: dict[str, bool] = {}
+    """Whether spellings such as `Cm7` and `CM7` are different levels or classes, as `column: true`."""
+    any_scale: tuple[str, ...] = ()
+    """Columns whose new rows are predicted even if they are many times larger or smaller than in training."""
 
     @field_validator("encoding")
     @classmethod

@@ -22,7 +22,8 @@ required. `--set key=value` overrides a key for one run, and `--set key=` remove
 [keys of its own](compare.md).
 
 Every key is *deciding*, which means that changing it asks for a new look at the test rows, except `workers`,
-`scheduler`, `device`, the `analysis`, `report` and `output` sections, and those that only find or read a file.
+`scheduler`, `device`, `split.random`, the `analysis`, `report` and `output` sections, and those that only find or
+read a file.
 """
 _WORDS = {str: "text", int: "whole number", float: "number", bool: "`true`, `false`"}
 

@@ -5,18 +5,18 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from netgain.base.errors import UserError
+from netgain.base.task import METRICS, METRICS_BY_KIND, Criterion, Task
 from netgain.config.baselines import BaselinesConfig
 from netgain.config.data import DataConfig, SplitConfig
 from netgain.config.evaluation import AnalysisConfig, CostsConfig, EvaluationConfig
 from netgain.config.network import FeaturesConfig, NetworkConfig, SearchConfig, TrainingConfig
 from netgain.config.section import Section
-from netgain.errors import UserError
-from netgain.task import METRICS, METRICS_BY_KIND, Criterion, Task
 
 
 class GoalConfig(Section):
     metric: str | None = None
-    """The main metric. If absent: `roc_auc` (binary), `macro_f1` (multiclass) or `mae` (regression)."""
+    """The main metric. If absent: `roc_auc` (binary), `macro_f1` (multiclass) or `mae` (`rmse` if mostly 0)."""
     margin: str = "1%"
     """How far the network must beat the best baseline: relative with `%`, else in the metric's units."""
 
@@ -40,11 +40,11 @@ class GoalConfig(Section):
         if self.metric not in (None, *allowed):
             raise UserError(
                 f"goal.metric must suit a {task.kind} task ({', '.join(allowed)}), but is {self.metric}. "
-                f"Change it, or remove it to use {allowed[0]}."
+                f"Change it, or remove it to use {task.default_metric}."
             )
         relative = self.margin.endswith("%")
         return Criterion(
-            metric=self.metric or allowed[0],
+            metric=self.metric or task.default_metric,
             margin=float(self.margin.removesuffix("%")) / (100 if relative else 1),
             relative=relative,
             is_default="margin" not in self.model_fields_set,
@@ -62,6 +62,8 @@ class ReportConfig(Section):
     """The team's names."""
     ai_use: str = ""
     """How AI was used, for the front matter."""
+    language: Literal["en", "pt"] = "en"
+    """The language of the report and its figures: English or Brazilian Portuguese."""
     worked_example: bool = False
     """Whether the report says that this table was used to develop netgain's defaults."""
 
@@ -91,7 +93,7 @@ class Config(Section):
     scheduler: str | None = None
     """A Dask scheduler's address. If given, jobs run on its workers."""
     device: Literal["cpu", "cuda"] = "cpu"
-    """Where the network trains."""
+    """Where the network trains. Without a GPU, `cuda` gives way to the processor, and the run says so."""
     data: DataConfig
     split: SplitConfig = SplitConfig()
     goal: GoalConfig = GoalConfig()

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from netgain.errors import UserError
+from netgain.base.errors import UserError
 
 MAX_VALUES = 100_000  # aliases can make a small file expand without end
 MAX_DEPTH = 20

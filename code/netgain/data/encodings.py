@@ -1,19 +1,25 @@
 """The ways in which one column becomes a block of inputs. A block holds what it learned from the training rows."""
 
+import base64
 from typing import Annotated, Literal, Self
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from netgain.record import Record
+from netgain.base.record import Record
+from netgain.data.columns.free_text import word_counts
+from netgain.data.words import Vocabulary, predict_out_of_fold, ridge_weights
 
 CalendarPart = Literal["time", "month", "day", "day_of_week", "hour"]
 CALENDAR_PARTS: tuple[CalendarPart, ...] = ("time", "month", "day", "day_of_week", "hour")
 LARGEST_NUMBER = 1e150  # its square still fits a float64
 LARGEST_INPUT = 1e15  # its square still fits a float32
 FENCE = 10  # values are held within this many widths of the range that holds 98% of the training values
+ABSURD = 10_000  # such widths away, a value is taken for a mistake even where outliers are kept
 PRIOR_ROWS = 20  # a value's mean target is pulled to the overall mean as if by this many further rows
+MAX_COMPONENTS = 32  # of a text
+ROWS_PER_COMPONENT = 50
 
 
 class Source(Record):
@@ -23,9 +29,11 @@ class Source(Record):
     part: CalendarPart | None = None
 
     def numbers(self, frame: pd.DataFrame) -> np.ndarray:
-        """(rows,) float64, with NaN for whatever is missing or infinite."""
+        """(rows,) float64, with NaN for whatever is missing or infinite. A text's number is its count of words."""
         series = frame[self.column]
-        if self.part == "time":
+        if pd.api.types.is_string_dtype(series.dtype):
+            series = word_counts(series)
+        elif self.part == "time":
             series = (series - pd.Timestamp(0, tz=series.dt.tz).as_unit("s")) / np.timedelta64(1, "D")
         elif self.part == "hour":
             series = series.dt.hour + series.dt.minute / 60
@@ -57,11 +65,14 @@ class Scaled(Record):
     unit: float
 
     @classmethod
-    def fit(cls, source: Source, values: np.ndarray, *, minmax: bool) -> Self:
+    def fit(cls, source: Source, values: np.ndarray, *, minmax: bool, keep_outliers: bool) -> Self:
         # Without the fences, one absurd value would squeeze all the others into the same score.
         low, high = np.quantile(values, 0.01, method="higher"), np.quantile(values, 0.99, method="lower")
         if high <= low:
             low, high = values.min(), values.max()
+        if keep_outliers:  # a linear model needs them as they are, if the target follows them
+            believable = values[np.abs(values - low) <= ABSURD * (high - low)]
+            low, high = believable.min(), believable.max()
         low, high = low - FENCE * (high - low), high + FENCE * (high - low)
         values = values.clip(low, high)
         origin, unit = (values.min(), np.ptp(values)) if minmax else (values.mean(), values.std())
@@ -211,4 +222,46 @@ def _logit(shares: np.ndarray) -> np.ndarray:
     return np.log(shares / (1 - shares))
 
 
-Block = Annotated[Scaled | Unchanged | Missing | OneHot | Piecewise | TargetMean, Field(discriminator="kind")]
+class Words(Record):
+    """The main directions in which the texts differ (SVD), and then the target that their terms predict (ridge).
+
+    Both are linear in the TF-IDF, so one matrix of weights holds them.
+    """
+
+    kind: Literal["words"] = "words"
+    source: Source
+    vocabulary: Vocabulary
+    weights: str  # (terms, width) float16 in base64, a quarter of the size of a list of numbers
+    means: tuple[float, ...]
+
+    @classmethod
+    def fit(cls, texts: pd.Series, vocabulary: Vocabulary, targets: np.ndarray, *, seed: int) -> Self:
+        from sklearn.utils.extmath import randomized_svd
+
+        x = vocabulary.tf_idf(texts)
+        n_components = min(MAX_COMPONENTS, 1 + len(texts) // ROWS_PER_COMPONENT)
+        components = randomized_svd(x, n_components, random_state=seed)[2].T
+        components /= max((x @ components).std(axis=0).max(), 0.01)  # the widest then spreads like a z-score
+        weights = np.hstack([components, ridge_weights(x, _standardized(targets))]).astype("<f2")
+        means = (x @ weights.astype(np.float64)).mean(axis=0)
+        stored = base64.b64encode(weights.tobytes()).decode()
+        return cls(source=Source(column=texts.name), vocabulary=vocabulary, weights=stored, means=means.tolist())
+
+    @property
+    def width(self) -> int:
+        return len(self.means)
+
+    def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        weights = np.frombuffer(base64.b64decode(self.weights), "<f2").reshape(-1, self.width)
+        return self.vocabulary.tf_idf(frame[self.source.column]) @ weights.astype(np.float64) - self.means
+
+    def cross_fit(self, frame: pd.DataFrame, targets: np.ndarray, folds: np.ndarray) -> np.ndarray:
+        """The last inputs of the training rows, such that none holds its own row's target."""
+        return predict_out_of_fold(frame[self.source.column], self.vocabulary, _standardized(targets), folds)
+
+
+def _standardized(targets: np.ndarray) -> np.ndarray:
+    return targets / np.maximum(targets.std(axis=0), 0.01)
+
+
+Block = Annotated[Scaled | Unchanged | Missing | OneHot | Piecewise | TargetMean | Words, Field(discriminator="kind")]

@@ -1,13 +1,16 @@
 """From source columns to the matrices that models learn from. Everything is fitted on the training rows alone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from netgain.base.errors import UserError
+from netgain.base.fact import Fact
+from netgain.base.record import Record
+from netgain.base.task import Task
 from netgain.config.network import FeaturesConfig
 from netgain.data.encodings import (
     CALENDAR_PARTS,
@@ -19,20 +22,21 @@ from netgain.data.encodings import (
     Source,
     TargetMean,
     Unchanged,
+    Words,
 )
-from netgain.data.parts import Part, load_part
-from netgain.errors import UserError
-from netgain.files import atomic, write_text
-from netgain.record import Record
+from netgain.data.parts import Part
+from netgain.data.team.signature import EncodedColumns, FirstFit, Signature
+from netgain.data.words import MAX_TERMS, Vocabulary
 from netgain.results.pipeline import EncodingSummary
-from netgain.task import Task
 
 PLAIN = "plain"
 MAX_WIDTH = 20_000
 MAX_CELLS = 400_000_000  # training rows × width: 1.6 GB as float32
 MAX_LEVELS = 64  # one-hot inputs for one column
 ONE_HOT_BUDGET = 8_000  # inputs, shared by all categories
+MIN_BINS = 4  # with room for fewer, a number gets no piecewise-linear code
 BIN_BUDGET = 1_000  # inputs, shared by all numbers
+TERM_BUDGET = 15_000  # words and word pairs, shared by all texts
 MAX_REPEATED_VALUES = 200  # a number with more distinct values gets no target encoding
 MAX_TARGET_CLASSES = 8  # only the commonest classes get a target encoding
 FOLDS = 5
@@ -41,22 +45,23 @@ CHUNK_CELLS = 4_000_000  # bounds the temporary arrays
 
 @dataclass(frozen=True)
 class Recipe:
-    description: str  # completes "Each numeric column becomes ..."
     minmax: bool = False
+    keeps_outliers: bool = False
     bins: int = 0  # at most
     target_means: bool = False
 
+    def description(self, bins: int) -> Fact:
+        """Of what each numeric column becomes, given the bins that the table has room for."""
+        if bins < MIN_BINS:
+            return Fact.of("min_max") if self.minmax else Fact.of("z_score")
+        return Fact.of("piecewise_and_means", bins=bins) if self.target_means else Fact.of("piecewise", bins=bins)
+
 
 RECIPES = {
-    PLAIN: Recipe("a z-score"),
-    "piecewise": Recipe(
-        "a z-score, a piecewise-linear code of at most {bins} bins and, if its values repeat, their cross-fitted "
-        "mean target",
-        bins=8,
-        target_means=True,
-    ),
-    "fine": Recipe("a z-score and a piecewise-linear code of at most {bins} bins", bins=40),
-    "minmax": Recipe("a score from 0 at its lowest value to 1 at its highest", minmax=True),
+    PLAIN: Recipe(keeps_outliers=True),
+    "piecewise": Recipe(bins=8, target_means=True),
+    "fine": Recipe(bins=40),
+    "minmax": Recipe(minmax=True),
 }
 
 
@@ -74,6 +79,15 @@ class Encoding(Record):
     @property
     def one_hot(self) -> tuple[slice, ...]:
         return tuple(span for block, span in self.spans() if isinstance(block, OneHot))
+
+    @property
+    def piecewise(self) -> tuple[slice, ...]:
+        return tuple(span for block, span in self.spans() if isinstance(block, Piecewise))
+
+    def repeats(self, other: "Encoding") -> bool:
+        """Whether both make the same of the training rows. They may still hold new rows within other limits."""
+        ours, theirs = ([block.model_dump(exclude={"low", "high"}) for block in e.blocks] for e in (self, other))
+        return ours == theirs
 
     def fits(self, rows: int) -> bool:
         return self.summary.width <= MAX_WIDTH and self.summary.width * rows <= MAX_CELLS
@@ -94,6 +108,13 @@ class StoredFeatures(Record):
     seed: int
     uses_transformer: bool
     encodings: dict[str, Encoding]  # the plain one first
+    signature: Signature | None = None  # of the fit of the team's transformer
+
+    @property
+    def first_fit(self) -> FirstFit:
+        """What a refit of the team's transformer is checked against."""
+        blocks = [block for encoding in self.encodings.values() for block in encoding.blocks]
+        return self.signature or EncodedColumns(self.encodings[PLAIN].summary.width, blocks)
 
 
 @dataclass(frozen=True)
@@ -103,6 +124,7 @@ class Encoded:
     x_validation: np.ndarray
     y_validation: np.ndarray
     one_hot: tuple[slice, ...] = ()  # the inputs of each one-hot block
+    piecewise: tuple[slice, ...] = ()  # and of each piecewise-linear code
 
 
 @dataclass(frozen=True)
@@ -128,27 +150,39 @@ class Features:
         fitted, task = self.stored.encodings[encoding], self.stored.task
         frame = train.features if self.transformed_train is None else self.transformed_train
         matrix = fitted.encode(frame)
-        targets, folds = _target_columns(train.target, task), _folds(train, self.stored.seed)
+        targets, folds = target_columns(train.target, task), inner_folds(train, self.stored.seed)
         for block, span in fitted.spans():
             if isinstance(block, TargetMean):
                 matrix[:, span] = block.cross_fit(frame, targets, folds, logit=task.is_classification)
+            elif isinstance(block, Words):
+                matrix[:, span.stop - targets.shape[1] : span.stop] = block.cross_fit(frame, targets, folds)
         return matrix
 
     def encode(self, train: Part, validation: Part, encoding: str) -> Encoded:
         x_train, x_validation = self.transform_training(train, encoding), self.transform(validation.features, encoding)
-        return Encoded(x_train, train.target, x_validation, validation.target, self.stored.encodings[encoding].one_hot)
+        fitted = self.stored.encodings[encoding]
+        return Encoded(x_train, train.target, x_validation, validation.target, fitted.one_hot, fitted.piecewise)
 
 
-def fit_features(train: Part, task: Task, config: FeaturesConfig, *, seed: int, transformer: Any = None) -> Features:
-    """Fit the plain encoding, and each further one that adds something and stays within the limits."""
+def fit_features(
+    train: Part,
+    task: Task,
+    config: FeaturesConfig,
+    *,
+    seed: int,
+    transformer: Any = None,
+    names: Sequence[str] | None = None,
+) -> Features:
+    """Fit the plain encoding, and each further one that adds something and stays within the limits; or just `names`."""
     fill, transformed = config.missing == "fill", None
+    words = [] if transformer is not None else _fit_words(train, task, seed)
     if transformer is None:
-        plain = _fit_encoding(PLAIN, train, task, fill=fill)
+        plain = _fit_encoding(PLAIN, train, task, words, fill=fill)
     else:
         transformed = _output_frame(transformer.fit_transform(train.features, train.target))
         train = replace(train, features=transformed)
         blocks = tuple(Unchanged(source=source) for source in _sources(transformed))
-        summary = EncodingSummary(name=PLAIN, width=len(blocks), description="what the team's transformer makes of it")
+        summary = EncodingSummary(name=PLAIN, width=len(blocks), description=Fact.of("transformed"))
         plain = Encoding(summary=summary, blocks=blocks)
     if not plain.blocks:
         raise UserError("No column has a value in the training rows. Check `data.drop` and `data.missing`.")
@@ -160,13 +194,22 @@ def fit_features(train: Part, task: Task, config: FeaturesConfig, *, seed: int, 
         )
 
     encodings = {PLAIN: plain}
-    for name in config.encodings:
+    for name in names or config.encodings:
         if name not in encodings:
-            encoding = _fit_encoding(name, train, task, fill=fill)
-            if encoding.fits(len(train)) and all(encoding.blocks != other.blocks for other in encodings.values()):
+            encoding = _fit_encoding(name, train, task, words, fill=fill)
+            if names or (encoding.fits(len(train)) and not any(map(encoding.repeats, encodings.values()))):
                 encodings[name] = encoding
-    stored = StoredFeatures(task=task, seed=seed, uses_transformer=transformer is not None, encodings=encodings)
+    signature = getattr(transformer, "signature", None)
+    stored = StoredFeatures(
+        task=task, seed=seed, uses_transformer=transformer is not None, encodings=encodings, signature=signature
+    )
     return Features(stored, transformer, transformed)
+
+
+def refit_features(stored: StoredFeatures, train: Part, transformer: Any) -> Features:
+    """With the team's transformer fitted again on the same rows, and checked against its first fit."""
+    output = transformer.fit_transform(train.features, train.target, stored.first_fit)
+    return Features(stored, transformer, _output_frame(output))
 
 
 def _output_frame(output: np.ndarray) -> pd.DataFrame:
@@ -177,12 +220,23 @@ def _output_frame(output: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(output, columns=[str(position) for position in range(output.shape[1])], copy=False)
 
 
-def _fit_encoding(name: str, train: Part, task: Task, *, fill: bool) -> Encoding:
+def _fit_words(train: Part, task: Task, seed: int) -> list[Words]:
+    """A block for each text that has common terms. Every encoding gets the same."""
+    texts = [column for _, column in train.features.items() if pd.api.types.is_string_dtype(column.dtype)]
+    vocabularies = [Vocabulary.fit(column, min(MAX_TERMS, TERM_BUDGET // len(texts))) for column in texts]
+    return [
+        Words.fit(column, vocabulary, target_columns(train.target, task), seed=seed)
+        for column, vocabulary in zip(texts, vocabularies, strict=True)
+        if vocabulary.terms
+    ]
+
+
+def _fit_encoding(name: str, train: Part, task: Task, words: Sequence[Words], *, fill: bool) -> Encoding:
     recipe, frame = RECIPES[name], train.features
     categories = [column for column, dtype in frame.dtypes.items() if isinstance(dtype, pd.CategoricalDtype)]
     max_levels = min(MAX_LEVELS, max(2, ONE_HOT_BUDGET // max(1, len(categories))))
     bins = min(recipe.bins, BIN_BUDGET // max(1, frame.shape[1] - len(categories)))
-    targets = _target_columns(train.target, task)
+    targets = target_columns(train.target, task)
 
     blocks: list[Block] = []
     for source in _sources(frame):
@@ -199,18 +253,20 @@ def _fit_encoding(name: str, train: Part, task: Task, *, fill: bool) -> Encoding
             distinct = np.unique(values)
             if len(distinct) == 0 or (len(distinct) == 1 and source.part not in (None, "time")):
                 continue
-            blocks.append(Scaled.fit(source, values, minmax=recipe.minmax))
+            blocks.append(Scaled.fit(source, values, minmax=recipe.minmax, keep_outliers=recipe.keeps_outliers))
             if len(values) < len(frame) and not fill and source.part in (None, "time"):
                 blocks.append(Missing(source=source))
-            if bins >= 4 and len(distinct) > 2:
+            if bins >= MIN_BINS and len(distinct) > 2:
                 blocks.append(Piecewise.fit(source, values, bins=bins))
                 if bins < len(distinct) <= min(MAX_REPEATED_VALUES, len(values) // 10):
                     repeated = tuple(distinct.tolist())
         if repeated and recipe.target_means:
             blocks.append(TargetMean.fit(source, repeated, frame, targets, logit=task.is_classification))
+    blocks += words
 
-    description = recipe.description.format(bins=bins) if bins >= 4 or not recipe.bins else RECIPES[PLAIN].description
-    summary = EncodingSummary(name=name, width=sum(block.width for block in blocks), description=description)
+    summary = EncodingSummary(
+        name=name, width=sum(block.width for block in blocks), description=recipe.description(bins)
+    )
     return Encoding(summary=summary, blocks=tuple(blocks))
 
 
@@ -227,7 +283,7 @@ def _levels(series: pd.Series, *, with_missing: bool) -> tuple[str | None, ...]:
     return tuple(level for level, _ in sorted(pairs, key=lambda pair: (-pair[1], pair[0] or "")))
 
 
-def _target_columns(y: np.ndarray, task: Task) -> np.ndarray:
+def target_columns(y: np.ndarray, task: Task) -> np.ndarray:
     """(rows, columns): what a target encoding averages."""
     if task.kind == "regression":  # ranks, so that no outlier owns a mean; scaled to a standard deviation near 1
         return (pd.Series(y).rank(pct=True).to_numpy()[:, None] - 0.5) * 12**0.5
@@ -235,54 +291,7 @@ def _target_columns(y: np.ndarray, task: Task) -> np.ndarray:
     return (y[:, None] == classes).astype(np.float64)
 
 
-def _folds(train: Part, seed: int) -> np.ndarray:
+def inner_folds(train: Part, seed: int) -> np.ndarray:
     """(rows,) each row's fold. The rows of a group share one, as new rows come from new groups."""
     units = np.arange(len(train)) if train.groups is None else np.unique(train.groups, return_inverse=True)[1]
     return np.random.default_rng(seed).permutation(units.max() + 1)[units] % FOLDS
-
-
-def sample_training_rows(data: Mapping[str, Encoded], rows: int, rng: np.random.Generator) -> dict[str, Encoded]:
-    """The same random rows of every encoding. The validation rows stay whole, so that all scores compare."""
-    total = len(next(iter(data.values())).y_train)
-    if total <= rows:
-        return dict(data)
-    kept = np.sort(rng.choice(total, rows, replace=False))
-    return {name: replace(d, x_train=d.x_train[kept], y_train=d.y_train[kept]) for name, d in data.items()}
-
-
-def save_features(features: Features, train: Part, validation: Part, folder: Path) -> None:
-    write_text(folder / "features.json", features.stored.model_dump_json())
-    _save_array(folder, "y_train", train.target)
-    _save_array(folder, "y_validation", validation.target)
-    for name in features.stored.encodings:
-        _save_array(folder, f"{name}_train", features.transform_training(train, name))
-        _save_array(folder, f"{name}_validation", features.transform(validation.features, name))
-
-
-def load_features(folder: Path, transformer: Any = None) -> Features:
-    """No fitted object is stored, so the team's unfitted `transformer` is fitted again on the folder's rows."""
-    stored = StoredFeatures.model_validate_json((folder / "features.json").read_bytes())
-    if transformer is None:
-        return Features(stored)
-    train = load_part(folder, "train")
-    return Features(stored, transformer, _output_frame(transformer.fit_transform(train.features, train.target)))
-
-
-def load_encoded(folder: Path, encoding: str) -> Encoded:
-    """The matrices are memory-mapped, so that the workers of one machine share them."""
-    return Encoded(
-        x_train=np.load(_array_path(folder, f"{encoding}_train"), mmap_mode="r"),
-        y_train=np.load(_array_path(folder, "y_train")),
-        x_validation=np.load(_array_path(folder, f"{encoding}_validation"), mmap_mode="r"),
-        y_validation=np.load(_array_path(folder, "y_validation")),
-        one_hot=load_features(folder).stored.encodings[encoding].one_hot,
-    )
-
-
-def _array_path(folder: Path, name: str) -> Path:
-    return folder / "encoded" / f"{name}.npy"
-
-
-def _save_array(folder: Path, name: str, array: np.ndarray) -> None:
-    with atomic(_array_path(folder, name)) as path:
-        np.save(path, array)

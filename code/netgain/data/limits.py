@@ -1,6 +1,6 @@
 """The largest table that is read. Each limit is checked before the memory for it is taken."""
 
-from netgain.errors import UserError
+from netgain.base.errors import UserError
 
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 5_000

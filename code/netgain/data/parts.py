@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from netgain.files import atomic
+from netgain.base.files import atomic
 
 
 @dataclass(frozen=True)
 class Part:
     features: pd.DataFrame  # source columns as float64, category or datetime64; the index is the file's `row`
-    target: np.ndarray  # (rows,), as `netgain.task` describes
+    target: np.ndarray  # (rows,), as `netgain.base.task` describes
     groups: np.ndarray | None = None  # (rows,) int: the group or time block, where rows are not independent
 
     def __len__(self) -> int:
@@ -39,8 +38,3 @@ def read_part(folder: Path) -> Part:
     labels = pd.read_parquet(folder / "target.parquet")
     groups = labels["groups"].to_numpy(copy=True) if "groups" in labels else None
     return Part(pd.read_parquet(folder / "features.parquet"), labels["target"].to_numpy(copy=True), groups)
-
-
-def load_part(pipeline_folder: Path, name: Literal["train", "validation"]) -> Part:
-    """Test rows are not in this folder: only the ledger opens them."""
-    return read_part(pipeline_folder / name)

@@ -5,9 +5,9 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
+from netgain.base.errors import UserError
+from netgain.base.files import text_digest
 from netgain.data.limits import check_bytes
-from netgain.errors import UserError
-from netgain.files import text_digest
 
 if TYPE_CHECKING:
     from requests import Response

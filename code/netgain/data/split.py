@@ -1,6 +1,8 @@
 """Which rows train, which validate, and which are sealed for the test."""
 
 import hashlib
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,14 +12,15 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import GroupShuffleSplit, train_test_split
 
+from netgain.base.errors import UserError
+from netgain.base.files import atomic
+from netgain.base.phrases import counted, listed
 from netgain.config.data import DataConfig, SplitConfig
 from netgain.data.columns import Schema, fold, infer_schema
+from netgain.data.folds import Folds
 from netgain.data.parts import Part
 from netgain.data.study_rows import StudyRows
 from netgain.data.target import Target, fit_target
-from netgain.errors import UserError
-from netgain.files import atomic
-from netgain.phrases import counted, listed
 from netgain.results.pipeline import SplitSummary
 
 MIN_ROWS = {"train": 6, "validation": 2, "test": 2}
@@ -61,17 +64,35 @@ class Split:
         """Of the parts in file order, so rows without a target do not count."""
         return hashlib.sha256(self.parts.str[:2].str.cat().encode()).hexdigest()
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, folds: Folds) -> None:
+        """`fold` is empty for a row that never validates."""
+        numbers = pd.Series(folds.numbers, folds.rows.features.index, dtype="Int64")
         with atomic(path) as temporary:
-            self.parts.to_csv(temporary, lineterminator="\n")
+            self.parts.to_frame().assign(fold=numbers[numbers >= 0]).to_csv(temporary, lineterminator="\n")
 
 
-def make_split(rows: StudyRows, *, seed: int) -> Split:
+def make_split(rows: StudyRows, *, seed: int, recorded: Collection[str] = ()) -> Split:
+    """Groups are drawn by class only if a plain draw leaves a class short.
+
+    `recorded` holds the digests of the splits whose test rows have been scored. Such a split stays as it is.
+    """
+    if rows.split.group is None and rows.split.duplicates == "anywhere":
+        return _draw(rows, seed=seed, stratify_groups=False)
+    with suppress(UserError):
+        plain = _draw(rows, seed=seed, stratify_groups=False)
+        drawn = (plain.train, plain.validation, plain.test) if rows.given is None else (plain.train, plain.validation)
+        parts = [side.target for side in drawn]
+        if plain.digest in recorded or not plain.target.task.is_classification or not any(_shortfall(*parts)):
+            return plain
+    return _draw(rows, seed=seed, stratify_groups=True)
+
+
+def _draw(rows: StudyRows, *, seed: int, stratify_groups: bool) -> Split:
     """Unless the test rows are drawn by class, nothing here is decided from their labels."""
     cells, data, config, given = rows.cells, rows.data, rows.split, rows.given
     _require_rows(len(cells), sum(MIN_ROWS.values()), f"{rows.name} has", "Bring a larger table.")
     times = None if config.time is None else read_times(cells, config.time, data)
-    groups = _read_groups(cells, config, data)
+    groups = read_groups(cells, config, data)
     everything = np.arange(len(cells))
 
     if config.rule == "random":
@@ -79,7 +100,11 @@ def make_split(rows: StudyRows, *, seed: int) -> Split:
         rest, test = holdout(everything, config.test, seed=seed, strata=target.strata(target.encode(cells)))
     else:
         if given is None:
-            rest, test = holdout(everything, config.test, seed=seed, groups=groups, times=times)
+            strata = None
+            if stratify_groups:
+                target = fit_target(cells, data)
+                strata = target.strata(target.encode(cells))
+            rest, test = holdout(everything, config.test, seed=seed, strata=strata, groups=groups, times=times)
         else:
             rest, test = everything[given != "test"], everything[given == "test"]
         _require_sizes({"train": rest, "test": test}, config)
@@ -90,9 +115,8 @@ def make_split(rows: StudyRows, *, seed: int) -> Split:
     if given_validation:
         train, validation = everything[given == "train"], everything[given == "validation"]
     else:
-        train, validation = holdout(
-            rest, config.validation, seed=seed, strata=target.strata(y), groups=groups, times=times
-        )
+        strata = target.strata(y) if groups is None or stratify_groups else None
+        train, validation = holdout(rest, config.validation_share, seed=seed, strata=strata, groups=groups, times=times)
     positions = {"train": train, "validation": validation, "test": test}
     _require_sizes(positions, config)
     _require_variety({name: y[part] for name, part in positions.items()}, target)
@@ -101,7 +125,7 @@ def make_split(rows: StudyRows, *, seed: int) -> Split:
         part = part[np.argsort(cells.index[part])]
         return Side(cells.iloc[part], y[part], blocks(part, groups, times))
 
-    summary = _summarize(config, target, given_validation)
+    summary = _summarize(config, target, given_validation, stratify_groups)
     return Split(side(train), side(validation), side(test), target, summary)
 
 
@@ -123,8 +147,8 @@ def holdout(
         return _hold_out_latest(positions, times[positions], share)
     try:
         if groups is not None:
-            splitter = GroupShuffleSplit(1, test_size=share, random_state=seed)
-            kept, held = next(splitter.split(positions, groups=groups[positions]))
+            classes = None if strata is None else strata[positions]
+            kept, held = _hold_out_groups(groups[positions], classes, share, seed)
             return positions[kept], positions[held]
         stratify = None if strata is None else strata[positions]
         kept, held = train_test_split(positions, test_size=share, random_state=seed, stratify=stratify)
@@ -162,7 +186,7 @@ def _typed(cells: pd.DataFrame, column: str, config: DataConfig) -> pd.Series:
     return infer_schema(cells[[column]], config).parse(cells[[column]])[0][column]
 
 
-def _read_groups(cells: pd.DataFrame, config: SplitConfig, data: DataConfig) -> np.ndarray | None:
+def read_groups(cells: pd.DataFrame, config: SplitConfig, data: DataConfig) -> np.ndarray | None:
     """Groups numbered in the order in which scikit-learn sorts their names. A row without one is its own."""
     if config.duplicates == "together":
         features = [name for name in cells if name not in (data.target, config.column, *data.drop)]
@@ -175,6 +199,31 @@ def _read_groups(cells: pd.DataFrame, config: SplitConfig, data: DataConfig) -> 
     groups = pd.factorize(numbers if numbers.count() == text.count() else spelling, sort=True)[0]
     groups[groups < 0] = groups.max() + 1 + np.arange((groups < 0).sum())
     return groups
+
+
+def _hold_out_groups(
+    groups: np.ndarray, classes: np.ndarray | None, share: float, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """scikit-learn's draw of groups, unless a stratified draw leaves fewer classes short."""
+    plain = next(GroupShuffleSplit(1, test_size=share, random_state=seed).split(groups, groups=groups))
+    if classes is None:
+        return plain
+    # A group counts for the rarest class in it. Each class gives its share of groups, and at least one to each side.
+    by_rarity = np.bincount(classes).argsort(kind="stable").argsort()[classes]
+    rarest = pd.Series(by_rarity).groupby(groups).min().sample(frac=1, random_state=seed)
+    available = rarest.groupby(rarest).transform("size")
+    wanted = (share * available).round().clip(lower=1).clip(upper=available - 1)
+    is_held = np.isin(groups, rarest.index[rarest.groupby(rarest).cumcount() < wanted])
+    stratified = np.flatnonzero(~is_held), np.flatnonzero(is_held)
+    return min(plain, stratified, key=lambda draw: _shortfall(classes[draw[0]], classes[draw[1]]))
+
+
+def _shortfall(*parts: np.ndarray) -> tuple[int, ...]:
+    """For each part the number of classes that it lacks, and last how often a class has under half its due share."""
+    totals = np.bincount(np.concatenate(parts))
+    counts = np.array([np.bincount(part, minlength=len(totals)) for part in parts])  # (parts, classes)
+    due = np.outer(counts.sum(axis=1), totals) / totals.sum()
+    return (*(counts == 0).sum(axis=1).tolist(), int((counts < due / 2).sum()))
 
 
 def _hold_out_latest(positions: np.ndarray, times: np.ndarray, share: float) -> tuple[np.ndarray, np.ndarray]:
@@ -228,7 +277,7 @@ def _require_variety(targets: dict[str, np.ndarray], target: Target) -> None:
             )
 
 
-def _summarize(config: SplitConfig, target: Target, given_validation: bool) -> SplitSummary:
+def _summarize(config: SplitConfig, target: Target, given_validation: bool, stratify_groups: bool) -> SplitSummary:
     rule: Literal["random", "column", "group", "time"] = "random"
     if given_validation:
         rule = "column"
@@ -240,7 +289,7 @@ def _summarize(config: SplitConfig, target: Target, given_validation: bool) -> S
     return SplitSummary(
         rule=config.rule,
         source=Path(source).name if config.rule in ("file", "function") and source else source,
-        stratified=rule == "random" and target.task.is_classification,
+        stratified=(rule == "random" or stratify_groups) and target.task.is_classification,
         validation_rule=rule,
         validation_source=None if rule == "random" else getattr(config, rule),
     )

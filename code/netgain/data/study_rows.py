@@ -5,16 +5,17 @@ from pathlib import Path
 
 import pandas as pd
 
+from netgain.base.errors import UserError
+from netgain.base.fact import Fact
+from netgain.base.files import text_digest
+from netgain.base.phrases import listed, yaml_list
 from netgain.config.data import DataConfig, SplitConfig
 from netgain.config.schema import Config
 from netgain.data.columns import find_column, match_column
 from netgain.data.reading import Table, read_table, table_from_frame
 from netgain.data.source import file_name
 from netgain.data.target import labelled_rows
-from netgain.data.team_split import TeamSplit, call_split
-from netgain.errors import UserError
-from netgain.files import text_digest
-from netgain.phrases import counted, listed, yaml_list
+from netgain.data.team.split import TeamSplit, call_split
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class StudyRows:
     name: str
     digest: str
     cells: pd.DataFrame  # text, of the rows that have a target; the index is `row`
-    notes: tuple[str, ...]  # on what was dropped or changed
+    notes: tuple[Fact, ...]  # on what was dropped or changed
     data: DataConfig  # this and `split` spell column names as the table does
     split: SplitConfig
     given: pd.Series | None = None  # each row's part, where the user has decided it
@@ -52,7 +53,7 @@ def read_rows(root: Path, config: Config) -> StudyRows:
 
     cells, notes = labelled_rows(rows.cells, rows.data, is_test=None if rows.given is None else rows.given == "test")
     if (time := rows.split.time) is not None and (undated := cells[time].isna()).any():
-        notes.append(f"Left out before the split by time: {counted(int(undated.sum()), 'row')} with no {time}.")
+        notes.append(Fact.of("rows_without", rows=undated.sum(), column=time))
         cells = cells[~undated]
     given = None if rows.given is None else rows.given.loc[cells.index]
     return replace(rows, cells=cells, notes=(*rows.notes, *notes), given=given)
@@ -98,9 +99,9 @@ def _with_test_file(rows: StudyRows, root: Path, file: str) -> StudyRows:
             f"split.file ({test.name}) lacks {listed(absent)}. Complete that file, or set data.drop: "
             f"{yaml_list([*rows.data.drop, *absent])}"
         )
-    notes = [f"In {test.name}: {note}" for note in test.notes]
+    notes = [Fact.of("in_test_file", file=test.name, note=note) for note in test.notes]
     if extra := [name for name in test.cells.columns if name not in found.values()]:
-        notes.append(f"Left out for being in {test.name} only: {listed(extra)}.")
+        notes.append(Fact.of("only_in_test_file", file=test.name, columns=extra))
     aligned = pd.DataFrame({name: test.cells[own] for name, own in found.items()})
     return replace(
         rows,

@@ -1,15 +1,15 @@
-"""Plain sentences on why the intervals of one evaluation may mislead."""
+"""Why the intervals of one evaluation may mislead."""
 
 from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
 
+from netgain.base.fact import Fact
+from netgain.base.task import Task
 from netgain.data.parts import Part
 from netgain.evaluation.intervals import Estimate
-from netgain.phrases import listed
 from netgain.results.pipeline import SplitSummary
-from netgain.task import Task
 
 FEW_ROWS = 50
 FEW_GROUPS = 20
@@ -23,50 +23,32 @@ def resampled_units(rows: Part, split: SplitSummary) -> Literal["rows", "groups"
     return "time blocks" if split.rule == "time" else "groups"
 
 
-def caveats(task: Task, rows: Part, lead: Estimate, resampled: str, diverged_seeds: int) -> tuple[str, ...]:
-    """`lead` is the network's over the best baseline, and `resampled` the plural name of what was resampled."""
+def caveats(task: Task, rows: Part, lead: Estimate, resampled: str, diverged_seeds: int) -> tuple[Fact, ...]:
+    """`lead` is the network's over the best baseline, and `resampled` is as `resampled_units` gives it."""
     found = [*_too_few_units(rows, resampled), *(_too_few_in_class(task, rows) if task.is_classification else ())]
     if lead.row_error == 0:
-        found.append(
-            f"The gap to the best baseline was the same in every resample, as happens when both models are perfect "
-            f"or both predict the same. Its interval is therefore too narrow: a kind of case that none of "
-            f"{lead.units:,} {resampled} showed may still make up {1 - 0.05 ** (1 / lead.units):.2%} of new ones."
-        )
+        # A kind of case as common as this is still absent from 5% of samples of this size.
+        found.append(Fact.of("constant_gap", unseen_share=1 - 0.05 ** (1 / lead.units)))
     elif lead.row_freedom < FEW_DEGREES and not found:
-        found.append(
-            f"One or two {resampled} account for most of the gap's uncertainty, so its interval is a rough guide."
-        )
+        found.append(Fact.of("few_decide", resampled=resampled))
     if diverged_seeds:
-        found.append(
-            f"Training diverged with {diverged_seeds} of the {diverged_seeds + len(lead.by_seed)} final seeds. The "
-            "network's scores are those of the other seeds, so they hold only for a run that does not diverge."
-        )
+        found.append(Fact.of("diverged", count=diverged_seeds, seeds=diverged_seeds + len(lead.by_seed[0])))
     return tuple(found)
 
 
-def _too_few_units(rows: Part, resampled: str) -> Iterator[str]:
+def _too_few_units(rows: Part, resampled: str) -> Iterator[Fact]:
     n_groups = None if rows.groups is None else len(np.unique(rows.groups))
     if n_groups == 1:
-        yield (
-            "All evaluated rows belong to one group, which cannot be resampled. The intervals treat the rows as "
-            "independent, and say nothing about other groups."
-        )
+        yield Fact.of("one_group")
     elif n_groups and n_groups < FEW_GROUPS:
-        yield f"With only {n_groups} {resampled} to resample, the intervals are only approximate."
+        yield Fact.of("few_units", count=n_groups, resampled=resampled)
     elif len(rows) < FEW_ROWS:
-        yield f"With only {len(rows)} rows to resample, the intervals are only approximate."
+        yield Fact.of("few_units", count=len(rows), resampled="rows")
 
 
-def _too_few_in_class(task: Task, rows: Part) -> Iterator[str]:
+def _too_few_in_class(task: Task, rows: Part) -> Iterator[Fact]:
     counts = dict(zip(task.classes, np.bincount(rows.target, minlength=len(task.classes)), strict=True))
-    if absent := [f"“{label}”" for label, count in counts.items() if count == 0]:
-        yield f"The evaluated rows lack {_classes(absent)}, so the scores do not show how such rows fare."
-    if rare := [f"“{label}” ({count})" for label, count in counts.items() if 0 < count < FEW_IN_CLASS]:
-        yield (
-            f"There are fewer than {FEW_IN_CLASS} evaluated rows of {_classes(rare)}. That is too few to resample "
-            "well, so the intervals may be too narrow."
-        )
-
-
-def _classes(names: list[str]) -> str:
-    return f"{'class' if len(names) == 1 else 'the classes'} {listed(names)}"
+    if absent := [label for label, count in counts.items() if count == 0]:
+        yield Fact.of("classes_not_evaluated", classes=absent)
+    if rare := [label for label, count in counts.items() if 0 < count < FEW_IN_CLASS]:
+        yield Fact.of("rare_classes", classes=rare, limit=FEW_IN_CLASS)

@@ -1,26 +1,29 @@
 """What the evaluation's figures show: confusion, curves, calibration and residuals, small enough to publish."""
 
 import numpy as np
+import pandas as pd
 
+from netgain.base.task import Task
 from netgain.config.evaluation import CostsConfig
-from netgain.evaluation.metrics import confusion_matrix, per_class_scores, predicted_labels
-from netgain.evaluation.predictions import ENSEMBLE, Prediction, Predictions, baseline_names
-from netgain.evaluation.threshold import cost_per_row
+from netgain.evaluation.metrics import confusion_matrix, cost_per_row, per_class_scores, predicted_labels
+from netgain.evaluation.predictions import ENSEMBLE, NETWORK, Prediction, Predictions, baseline_names
 from netgain.results.evaluation import ClassDetails, Line, RegressionDetails
 from netgain.results.network import Curves
-from netgain.task import Task
 
 CURVE_POINTS = 80
 CURVE_CLASSES = 12
 SAMPLE_ROWS = 1500
+WORST_ROWS = 25  # always in the sample, as a random one would mostly miss them
 CALIBRATION_BINS = 10
 ROWS_PER_BIN = 10  # at least, on average
 
 
 def class_details(task: Task, y: np.ndarray, predictions: Predictions, cost_curve: Line | None) -> ClassDetails:
-    ensemble = predictions[ENSEMBLE][0]
+    ensemble = predictions[NETWORK].average
     labels = predicted_labels(task, ensemble.scores, ensemble.threshold)
-    by_model = {name: predictions[name][0].scores for name in (*baseline_names(predictions), ENSEMBLE)}
+    by_model = {name: predictions[name].average.scores for name in baseline_names(predictions)} | {
+        ENSEMBLE: ensemble.scores
+    }
     if task.kind == "binary":
         rankings = {name: (y == 1, scores) for name, scores in by_model.items()}
         claims = {name: (scores, y == 1) for name, scores in by_model.items()}
@@ -42,7 +45,8 @@ def class_details(task: Task, y: np.ndarray, predictions: Predictions, cost_curv
 
 
 def regression_details(y: np.ndarray, predicted: np.ndarray, rng: np.random.Generator) -> RegressionDetails:
-    sample = np.sort(rng.permutation(len(y))[:SAMPLE_ROWS])
+    worst = np.argsort(-np.abs(y - predicted), kind="stable")[:WORST_ROWS]
+    sample = np.sort(pd.unique(np.concatenate([worst, rng.permutation(len(y))]))[:SAMPLE_ROWS])
     errors, third = np.abs(y - predicted)[np.argsort(predicted, kind="stable")], max(len(y) // 3, 1)
     return RegressionDetails(
         sample=_line(predicted[sample], y[sample]),
@@ -75,7 +79,8 @@ def calibration(predicted: np.ndarray, observed: np.ndarray) -> tuple[Line, floa
 def cost_curve(y: np.ndarray, prediction: Prediction, costs: CostsConfig) -> Line | None:
     if prediction.threshold is None:
         return None
-    thresholds = np.unique(np.append(np.linspace(0, 1, 101), prediction.threshold))
+    steps = np.linspace(0, 1, 51)  # even ones alone would pass over the few small scores of a rare class
+    thresholds = np.unique([*steps, *np.quantile(prediction.scores, steps), prediction.threshold])
     return _line(thresholds, cost_per_row(y, prediction.scores, thresholds, costs))
 
 

@@ -1,4 +1,4 @@
-"""The evaluated rows that the network gets most wrong, and what is unusual about each."""
+"""The evaluated rows that a model gets most wrong, and what is unusual about each."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from netgain.data.eda import column_kind
+from netgain.evaluation.errors import Errors
 from netgain.evaluation.metrics import class_probabilities, predicted_labels
 from netgain.evaluation.predictions import Prediction
-from netgain.evaluation.ranges import writer
-from netgain.evaluation.subgroups import Errors
-from netgain.results.analysis import Evidence, Example
+from netgain.evaluation.ranges import shortener
+from netgain.results.analysis import Cell, Evidence, Example
 
 MOST_EXAMPLES = 5
 SHOWN_COLUMNS = 5
@@ -20,7 +20,7 @@ TAIL = 0.01  # the share of the training rows at either end that lies outside th
 
 def worst_examples(errors: Errors, columns: Sequence[str]) -> tuple[Example, ...]:
     """The largest errors, or the wrong answers that gave the true class the least. Useful columns come first."""
-    rows, scores, badness = errors.evaluated.rows, errors.evaluated.network.scores, errors.network
+    rows, scores, badness = errors.evaluated.rows, errors.evaluated.model.scores, errors.model
     if errors.task.is_classification:
         badness = badness * (2 - class_probabilities(scores)[np.arange(len(rows)), rows.target])
     worst = [int(position) for position in np.argsort(-badness, kind="stable")[:MOST_EXAMPLES] if badness[position] > 0]
@@ -37,22 +37,22 @@ def _describe(errors: Errors, position: int, values: pd.Series, unusual: pd.Seri
     def answer(prediction: Prediction) -> float:
         return predicted_labels(task, prediction.scores[[position]], prediction.threshold)[0]
 
-    def write(value: float) -> str:
-        return task.classes[int(value)] if task.is_classification else writer(pd.Series(errors.train.target))(value)
+    def cell(value: float) -> Cell:
+        return task.classes[int(value)] if task.is_classification else shortener(pd.Series(errors.train.target))(value)
 
     probability = None
     if task.is_classification:
-        probability = class_probabilities(evaluated.network.scores[[position]]).item(evaluated.rows.target[position])
+        probability = class_probabilities(evaluated.model.scores[[position]]).item(evaluated.rows.target[position])
     missing = values.isna() & errors.usually_present[values.index]
     odd = [*values.index[unusual], *values.index[missing]][:MOST_ODD_COLUMNS]
     shown = list(dict.fromkeys([*values.index[:SHOWN_COLUMNS], *odd]))
     return Example(
         row=int(evaluated.rows.features.index[position]),
-        actual=write(evaluated.rows.target[position]),
-        predicted=write(answer(evaluated.network)),
+        actual=cell(evaluated.rows.target[position]),
+        predicted=cell(answer(evaluated.model)),
         probability=probability,
-        baseline=write(answer(evaluated.baseline)),
-        values={column: writer(errors.train.features[column])(values[column]) for column in shown},
+        baseline=cell(answer(evaluated.rival)),
+        values={column: shortener(errors.train.features[column])(values[column]) for column in shown},
         evidence=tuple(_evidence(errors, position, unusual=unusual.any(), missing=missing[shown].any())),
     )
 
@@ -64,23 +64,26 @@ def _evidence(errors: Errors, position: int, *, unusual: bool, missing: bool) ->
     if unusual:
         yield "unusual_values"
     if errors.task.is_classification:
-        if errors.is_minority(actual):
+        if errors.is_outnumbered([position]):
             yield "minority_class"
     else:
         low, high = np.quantile(errors.train.target, [TAIL, 1 - TAIL])
-        predicted = errors.evaluated.network.scores[position]
+        predicted = errors.evaluated.model.scores[position]
         if actual > max(high, predicted) or actual < min(low, predicted):
             yield "extreme_target"
     if missing:
         yield "missing_values"
-    yield "baseline_fails_too" if errors.baseline[position] >= errors.network[position] / 2 else "baseline_does_better"
+    if errors.rival[position] >= errors.model[position] / 2:
+        yield "baseline_fails_too"
+    elif errors.rival_alike[position] < errors.model[position] / 2:
+        yield "baseline_does_better"
 
 
 def _is_unusual(train: pd.Series, values: pd.Series) -> np.ndarray:
     """A level that training never had, or a value beyond the training rows' bulk by a quarter of its width."""
     kind, counts = column_kind(train), train.value_counts()
-    # Later dates are to be expected, and so are new levels where many training rows have one of their own.
-    if kind == "date" or (kind == "category" and (counts == 1).sum() > TAIL * len(train)):
+    # Later dates and new texts are to be expected, and so are new levels where many training rows have their own.
+    if kind in ("date", "text") or (kind == "category" and (counts == 1).sum() > TAIL * len(train)):
         return np.zeros(len(values), bool)
     if kind == "category":
         return (values.notna() & ~values.isin(counts.index[counts > 0].tolist())).to_numpy()

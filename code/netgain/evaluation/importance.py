@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from netgain.base.task import METRICS, Task
 from netgain.config.evaluation import CostsConfig
 from netgain.data.eda import as_numbers, column_kind
 from netgain.data.parts import Part
@@ -17,12 +18,12 @@ from netgain.evaluation.intervals import standard_deviation
 from netgain.evaluation.metrics import scorer
 from netgain.evaluation.ranges import range_edges
 from netgain.results.analysis import Importance
-from netgain.task import METRICS, Task
+from netgain.results.evaluation import Spread
 
 LEAST_ROWS, MOST_ROWS = 200, 1200  # in one repeat; each repeat draws its own
 REPEAT_CELLS = 12_000_000  # rows × columns × inputs in one repeat, which sets the rows between those two
 MOST_COLUMNS = 60  # a wider table is screened first
-EDA_COLUMNS = 10  # the EDA's strongest pass the screen regardless, so that the two rankings can disagree about them
+STRONGEST_COLUMNS = 10  # stage 00's strongest pass the screen regardless, so that the two rankings can disagree
 SCREEN_ROWS = 16
 BATCH_CELLS = 12_000_000  # rows × inputs that are encoded at a time
 RELATION_ROWS = 5000
@@ -30,17 +31,19 @@ RELATION_ROWS = 5000
 
 @dataclass(frozen=True)
 class Permutation:
-    predict: Callable[[pd.DataFrame], np.ndarray]  # source columns to scores
+    predict: Callable[[pd.DataFrame, np.ndarray], np.ndarray]  # source columns and each row's fold, to scores
     width: int  # of the encoded inputs
     threshold: float | None
     metric: str
     task: Task
     validation: Part
+    folds: np.ndarray  # (rows,) the fold in which each of those validates
     costs: CostsConfig
+    n_columns: int  # of the table, which sets how many rows a shuffle can afford
 
     @property
     def rows(self) -> int:
-        """How many one repeat uses."""
+        """The number of validation rows that one shuffle is scored on."""
         return int(self._quotas.sum())
 
     @cached_property
@@ -53,26 +56,30 @@ class Permutation:
     def _quotas(self) -> np.ndarray:
         """(strata,) rows to draw from each. They share the budget equally, so that a rare class is not lost."""
         sizes = np.bincount(self._strata)
-        columns = min(self.validation.features.shape[1], MOST_COLUMNS)
+        columns = min(self.n_columns, MOST_COLUMNS)
         budget = np.clip(REPEAT_CELLS // (columns * self.width), LEAST_ROWS, MOST_ROWS)
         return sizes if sizes.sum() <= budget else np.minimum(sizes, max(budget // len(sizes), 1))
 
-    def importance(self, eda_order: Sequence[str], repeats: int, rng: np.random.Generator) -> tuple[Importance, ...]:
-        """Most important first. `eda_order` names every column, strongest first."""
-        columns = list(eda_order) if len(eda_order) <= MOST_COLUMNS else self._screen(eda_order, rng)
-        drops = np.transpose([self._drops(columns, rng) for _ in range(repeats)])  # (columns, repeats)
-        related = related_columns(self.validation.features[columns], rng)
+    def importance(
+        self, by_strength: Sequence[str], repeats: int, rng: np.random.Generator, always: Sequence[str] = ()
+    ) -> tuple[Importance, ...]:
+        """Most important first. `by_strength` names every column. Those in `always` need not pass the screen."""
+        passed = {*(by_strength if len(by_strength) <= MOST_COLUMNS else self._screen(by_strength, rng)), *always}
+        columns = [column for column in by_strength if column in passed]
+        drops, related = self.drops(columns, repeats, rng), related_columns(self.validation.features[columns], rng)
         found = [
-            Importance(
-                column=column,
-                mean=np.nan_to_num(own).sum() / max(np.isfinite(own).sum(), 1),  # R² is NaN on a constant sample
-                std=standard_deviation(own),
-                eda_rank=eda_order.index(column) + 1,
-                related=related[column],
-            )
-            for column, own in zip(columns, drops, strict=True)
+            Importance(column=name, **dict(drop), strength_rank=by_strength.index(name) + 1, related=related[name])
+            for name, drop in drops.items()
         ]
         return tuple(sorted(found, key=lambda one: -one.mean))
+
+    def drops(self, columns: Sequence[str], repeats: int, rng: np.random.Generator) -> dict[str, Spread]:
+        """How much worse the metric gets when each column is shuffled."""
+        drops = np.transpose([self._drops(columns, rng) for _ in range(repeats)])  # (columns, repeats)
+        return {  # R² is NaN on a constant sample
+            column: Spread(mean=np.nansum(own) / max(np.isfinite(own).sum(), 1), std=standard_deviation(own))
+            for column, own in zip(columns, drops, strict=True)
+        }
 
     def _drops(self, columns: Sequence[str], rng: np.random.Generator) -> list[float]:
         sample, weights = self._sample(rng)
@@ -89,14 +96,14 @@ class Permutation:
         sample = np.concatenate([rng.permutation(np.flatnonzero(strata == k))[:n] for k, n in enumerate(quotas)])
         return sample, (np.bincount(strata) / quotas)[strata[sample]]
 
-    def _screen(self, eda_order: Sequence[str], rng: np.random.Generator) -> list[str]:
+    def _screen(self, by_strength: Sequence[str], rng: np.random.Generator) -> list[str]:
         """The columns that move the predictions most. That needs no targets, so a few rows show it."""
         sample = rng.permutation(len(self.validation))[:SCREEN_ROWS]
-        others = eda_order[EDA_COLUMNS:]
+        others = by_strength[STRONGEST_COLUMNS:]
         intact, *shuffled = self._scores(sample, others, rng)
         moves = np.array([np.abs(scores - intact).mean() for scores in shuffled])
-        passed = np.sort(np.argsort(-moves, kind="stable")[: MOST_COLUMNS - EDA_COLUMNS])
-        return [*eda_order[:EDA_COLUMNS], *(others[index] for index in passed)]
+        passed = np.sort(np.argsort(-moves, kind="stable")[: MOST_COLUMNS - STRONGEST_COLUMNS])
+        return [*by_strength[:STRONGEST_COLUMNS], *(others[index] for index in passed)]
 
     def _scores(self, sample: np.ndarray, columns: Sequence[str], rng: np.random.Generator) -> Iterator[np.ndarray]:
         """The sample's scores as it is, and then with each column in turn taken from other validation rows."""
@@ -113,7 +120,7 @@ class Permutation:
                     donors.reshape(len(batch), -1)[place] = rng.choice(len(frame), len(sample), replace=False)
                     shuffled[column] = frame[column].array.take(donors)
             changed = pd.concat([copies.drop(columns=list(shuffled)), pd.DataFrame(shuffled, copies.index)], axis=1)
-            yield from np.split(self.predict(changed[frame.columns]), len(batch))
+            yield from np.split(self.predict(changed[frame.columns], self.folds[rows]), len(batch))
 
 
 def related_columns(frame: pd.DataFrame, rng: np.random.Generator) -> dict[str, str | None]:
@@ -137,19 +144,18 @@ def related_columns(frame: pd.DataFrame, rng: np.random.Generator) -> dict[str, 
     return related
 
 
-def rank_agreement(importance: Sequence[Importance]) -> float | None:
-    """Spearman's correlation between the importances and the EDA's ranking, over the columns that were measured."""
-    ranks = pd.DataFrame([(-one.mean, one.eda_rank) for one in importance]).rank().to_numpy()
-    if len(importance) < 3 or np.ptp(ranks[:, 0]) == 0:
+def rank_agreement(importances: Sequence[float], ranks: Sequence[int]) -> float | None:
+    """Spearman's correlation between the importances and another ranking of the same columns, in which 1 is first."""
+    if len(importances) < 3 or np.ptp(importances) == 0:
         return None
-    return float(np.corrcoef(ranks.T)[0, 1])
+    return float(-pd.Series(importances).corr(pd.Series(ranks), method="spearman"))
 
 
 def _codes(column: pd.Series) -> np.ndarray:
     """(rows,) small whole numbers: the commonest levels, or ranges. Few rows can fill only a few."""
     most = int(np.clip(len(column) ** 0.5 / 2, 2, 20))
     values = as_numbers(column)
-    if column_kind(column) != "category":
+    if column_kind(column) in ("number", "date"):
         return np.where(np.isnan(values), 0, 1 + np.searchsorted(range_edges(values, most), values))
     _, levels, counts = np.unique(values, return_inverse=True, return_counts=True)
     return np.minimum(np.argsort(np.argsort(-counts, kind="stable")), most)[levels]

@@ -1,7 +1,8 @@
 """How far a score, or a difference between two, would move with other rows and other seeds.
 
-The rows' share of the variance comes from a bootstrap, and the seeds' from their spread. Either may rest on few
-observations, so the interval takes Student's quantile, with Satterthwaite's degrees of freedom for their sum.
+The rows' share of the variance comes from a bootstrap, and each model's seeds' from their spread. Each may rest on few
+observations, so each has its own Student's quantile, and the interval takes their mean, weighted by the variances
+(Cochran and Cox's rule).
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,12 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from netgain.config.evaluation import CostsConfig
-from netgain.evaluation.metrics import scorer
-from netgain.evaluation.threshold import choose_threshold
 from netgain.evaluation.weighted import Scorer
 from netgain.results.evaluation import Interval
-from netgain.task import Task
 
 QUICK_RESAMPLES = 200  # enough for a standard error that is right to 5%
 MOST_WEIGHTS = 20_000_000  # rows × resamples; past it there are fewer resamples, down to QUICK_RESAMPLES
@@ -27,36 +24,35 @@ BLOCKS = 100  # the rows are left out in at most this many blocks
 class Estimate:
     """A model's score, or its lead over another model. One that is fitted once has one seed."""
 
-    by_seed: np.ndarray  # (seeds,) on the rows as they are
-    resampled: np.ndarray  # (seeds, resamples); NaN where a resample lacks a class that the metric needs
-    left_out: np.ndarray  # (seeds, blocks) without each block of rows in turn
+    mean: float  # over the seeds, on the rows as they are
+    by_seed: tuple[np.ndarray, ...]  # each seed's score; a lead has those of both its models
+    resampled: np.ndarray  # (resamples,) the seeds' mean; NaN where a resample lacks a class that the metric needs
+    left_out: np.ndarray  # (blocks,) the same without each block of rows in turn
     units: int  # independent rows or groups
 
     def lead_over(self, other: "Estimate", sign: int = 1) -> "Estimate":
-        """Both saw the same resamples, so whatever makes rows easy or hard for both cancels."""
+        """Both saw the same resamples, so whatever makes rows easy or hard for both cancels. Their seeds do not."""
         return Estimate(
-            sign * (self.by_seed - other.by_seed),
+            sign * (self.mean - other.mean),
+            (*self.by_seed, *other.by_seed),
             sign * (self.resampled - other.resampled),
             sign * (self.left_out - other.left_out),
             self.units,
         )
 
     @property
-    def mean(self) -> float:
-        return float(self.by_seed.mean())
-
-    @property
     def seed_std(self) -> float:
-        return standard_deviation(self.by_seed)
+        """Of the first model."""
+        return standard_deviation(self.by_seed[0])
 
     @property
-    def seed_error(self) -> float:
-        return self.seed_std / len(self.by_seed) ** 0.5
+    def seed_errors(self) -> list[float]:
+        return [standard_deviation(scores) / len(scores) ** 0.5 for scores in self.by_seed]
 
     @property
     def row_error(self) -> float:
         # A bootstrap of n units finds (n - 1) / n of the variance.
-        return standard_deviation(self.resampled.mean(axis=0)) * (self.units / max(self.units - 1, 1)) ** 0.5
+        return standard_deviation(self.resampled) * (self.units / max(self.units - 1, 1)) ** 0.5
 
     @property
     def row_freedom(self) -> float:
@@ -64,8 +60,7 @@ class Estimate:
 
         That happens with a rare class, a large group, an outlier, or two models that differ on a handful of rows.
         """
-        values = self.left_out.mean(axis=0)
-        values = values[~np.isnan(values)]
+        values = self.left_out[~np.isnan(self.left_out)]
         if standard_deviation(values) == 0:
             return max(len(values) - 1, 1)
         shares = (values - values.mean()) ** 2 / values.var() / len(values)  # of the variance; they sum to 1
@@ -74,16 +69,13 @@ class Estimate:
 
     @property
     def variance(self) -> float:
-        return self.row_error**2 + self.seed_error**2
-
-    @property
-    def seed_share(self) -> float:
-        return self.seed_error**2 / self.variance if self.variance else 0.0
+        return self.row_error**2 + sum(error**2 for error in self.seed_errors)
 
     def interval(self, level: float = 0.95) -> Interval:
-        share, seed_freedom = self.seed_share, max(len(self.by_seed) - 1, 1)
-        freedom = 1 / ((1 - share) ** 2 / self.row_freedom + share**2 / seed_freedom)
-        margin = student_quantile(freedom, level) * self.variance**0.5
+        variances = np.square([self.row_error, *self.seed_errors])
+        freedoms = [self.row_freedom, *(max(len(scores) - 1, 1) for scores in self.by_seed)]
+        quantiles = [student_quantile(freedom, level) for freedom in freedoms]
+        margin = float(np.average(quantiles, weights=variances)) * self.variance**0.5 if self.variance else 0
         return Interval(mean=self.mean, low=self.mean - margin, high=self.mean + margin)
 
 
@@ -97,8 +89,8 @@ def estimate(
     values = np.hstack([[one(weights) for one in scorers] for weights in _weights(units, resamples, rng)])
     by_model = np.split(values, np.cumsum([len(seeds) for seeds in models.values()])[:-1])
     return {
-        name: Estimate(own[:, 0], own[:, 1 : 1 + resamples], own[:, 1 + resamples :], n_units)
-        for name, own in zip(models, by_model, strict=True)
+        name: Estimate(float(mean[0]), (own[:, 0],), mean[1 : 1 + resamples], mean[1 + resamples :], n_units)
+        for name, own, mean in zip(models, by_model, (own.mean(axis=0) for own in by_model), strict=True)
     }
 
 
@@ -107,26 +99,6 @@ def independent_units(n_rows: int, groups: np.ndarray | None) -> np.ndarray:
     if groups is None or groups.min() == groups.max():
         return np.arange(n_rows)
     return np.unique(groups, return_inverse=True)[1]
-
-
-def paired_standard_error(
-    metric: str,
-    task: Task,
-    y: np.ndarray,
-    scores_a: np.ndarray,
-    scores_b: np.ndarray,
-    *,
-    costs: CostsConfig,
-    groups: np.ndarray | None,
-    rng: np.random.Generator,
-) -> float:
-    """Of the difference between two models on validation rows, each at the threshold that those rows choose."""
-    scorers = {
-        name: [scorer(metric, task, y, scores, threshold=choose_threshold(task, y, scores, costs), costs=costs)]
-        for name, scores in (("a", scores_a), ("b", scores_b))
-    }
-    a, b = estimate(scorers, independent_units(len(y), groups), QUICK_RESAMPLES, rng).values()
-    return a.lead_over(b).row_error
 
 
 def mean_interval(values: np.ndarray, groups: np.ndarray | None, *, share: bool, level: float = 0.95) -> Interval:

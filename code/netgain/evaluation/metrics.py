@@ -1,13 +1,13 @@
-"""Scoring a model's predictions by a metric's name. Targets and scores have the shapes that `netgain.task` gives."""
+"""Scoring predictions by a metric's name. Targets and scores have the shapes that `netgain.base.task` gives."""
 
 import numpy as np
 
+from netgain.base.errors import UserError
+from netgain.base.task import METRICS, METRICS_BY_KIND, Task
 from netgain.config.evaluation import CostsConfig
-from netgain.errors import UserError
 from netgain.evaluation import weighted
 from netgain.evaluation.weighted import ClassCounts, Scorer, mean_of
 from netgain.results.evaluation import ClassScores
-from netgain.task import METRICS, METRICS_BY_KIND, Task
 
 # These judge the predicted labels, so on a binary task they depend on the threshold.
 LABEL_METRICS = ("accuracy", "balanced_accuracy", "f1", "macro_f1", "cost", "precision", "recall")
@@ -58,6 +58,15 @@ def row_errors(task: Task, y: np.ndarray, scores: np.ndarray, threshold: float |
     return (predicted != y).astype(float) if task.is_classification else np.abs(predicted - y)
 
 
+def cost_per_row(y: np.ndarray, scores: np.ndarray, thresholds: np.ndarray, costs: CostsConfig) -> np.ndarray:
+    """The cost at each threshold, of calling the rows above it positive."""
+    scores = np.asarray(scores, dtype=float)
+    positives, negatives = np.sort(scores[y == 1]), np.sort(scores[y == 0])
+    missed = np.searchsorted(positives, thresholds, side="right")
+    false_alarms = len(negatives) - np.searchsorted(negatives, thresholds, side="right")
+    return (costs.false_negative * missed + costs.false_positive * false_alarms) / len(y)
+
+
 def confusion_matrix(task: Task, y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     """Counts as [actual, predicted]."""
     n = len(task.classes)
@@ -80,6 +89,8 @@ def why_undefined(metric: str, task: Task, y: np.ndarray) -> str | None:
         return f"all {len(y):,} rows are of class {task.classes[int(y[0])]!r}, so there is nothing to rank"
     if metric == "r2" and y.min() == y.max():
         return f"{task.target!r} is {y[0]:g} in all {len(y):,} rows, so there is no variance to explain"
+    if metric == "rmsle" and y.min() < 0:
+        return f"it takes the logarithm of {task.target!r}, which can be negative ({y.min():g})"
     if metric == "mape" and np.abs(y).min() <= NEAR_ZERO * np.median(np.abs(y)):
         return f"it divides by {task.target!r}, which comes too near zero ({y[np.abs(y).argmin()]:g})"
     if metric == "mape" and y.min() < 0 < y.max():
@@ -90,7 +101,7 @@ def why_undefined(metric: str, task: Task, y: np.ndarray) -> str | None:
 def require_defined(metric: str, task: Task, y: np.ndarray, rows: str = "the rows being scored") -> None:
     if reason := why_undefined(metric, task, y):
         other = "accuracy" if task.is_classification else "mae"
-        fix = "" if metric == "mape" else ", or change `split` so that each part has varied targets"
+        fix = "" if metric in ("mape", "rmsle") else ", or change `split` so that each part has varied targets"
         raise UserError(
             f"{METRICS[metric].label} cannot be computed on {rows}: {reason}. "
             f"Set goal.metric to another metric, such as {other}{fix}."
@@ -125,6 +136,8 @@ def _value_scorer(metric: str, y: np.ndarray, predicted: np.ndarray) -> Scorer:
             return mean_of(np.abs(y - predicted))
         case "rmse":
             return weighted.root_mean_square(y - predicted)
+        case "rmsle":  # a negative prediction counts as 0
+            return weighted.root_mean_square(np.log1p(y) - np.log1p(predicted.clip(min=0)))
         case "r2":
             return weighted.r2(y, predicted)
         case "mape":

@@ -1,20 +1,21 @@
 """What each model predicted for the evaluated rows, and the files in which stage 05 keeps it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from netgain.base.files import atomic
+from netgain.base.task import Task
 from netgain.config.evaluation import CostsConfig
 from netgain.data.parts import Part, read_part, save_part
 from netgain.evaluation.intervals import standard_deviation
 from netgain.evaluation.metrics import all_scores, predicted_labels, scorer
 from netgain.evaluation.weighted import Scorer
-from netgain.files import atomic
 from netgain.results.evaluation import ModelScores, Spread
-from netgain.task import Task
 
 NETWORK, ENSEMBLE, PLAIN_LINEAR, TRIVIAL = "network", "ensemble", "plain_linear", "dummy"
 
@@ -25,21 +26,27 @@ class Prediction:
     threshold: float | None  # chosen on validation
 
 
-# By model, one prediction a seed. The keys are those of `EvaluationResult.models`, and only NETWORK has several seeds.
-Predictions = Mapping[str, Sequence[Prediction]]
+@dataclass(frozen=True)
+class ModelPredictions:
+    seeds: Sequence[Prediction]  # the verdict uses the mean of their scores
+    average: Prediction  # of the seeds' predictions, which is how new rows are predicted
+
+    @classmethod
+    def on_validation(cls, by_seed: Sequence[np.ndarray], threshold: Callable[[np.ndarray], float | None]) -> Self:
+        *seeds, average = (Prediction(scores, threshold(scores)) for scores in (*by_seed, np.mean(by_seed, axis=0)))
+        return cls(seeds, average)
+
+    def on_other_rows(self, by_seed: Sequence[np.ndarray]) -> "ModelPredictions":
+        """With the same thresholds."""
+        seeds = [replace(seed, scores=scores) for seed, scores in zip(self.seeds, by_seed, strict=True)]
+        return ModelPredictions(seeds, replace(self.average, scores=np.mean(by_seed, axis=0)))
 
 
-def with_thresholds(
-    scores: Mapping[str, Sequence[np.ndarray]], thresholds: Mapping[str, Sequence[float | None]]
-) -> Predictions:
-    return {
-        name: [Prediction(*pair) for pair in zip(seeds, thresholds[name], strict=True)]
-        for name, seeds in scores.items()
-    }
+Predictions = Mapping[str, ModelPredictions]  # each baseline's, simplest first; then PLAIN_LINEAR's and NETWORK's
 
 
 def baseline_names(predictions: Predictions) -> list[str]:
-    return [name for name in predictions if name not in (NETWORK, ENSEMBLE, PLAIN_LINEAR)]
+    return [name for name in predictions if name not in (NETWORK, PLAIN_LINEAR)]
 
 
 def scorers(metric: str, task: Task, y: np.ndarray, seeds: Sequence[Prediction], costs: CostsConfig) -> list[Scorer]:
@@ -59,7 +66,10 @@ def spread(by_seed: Sequence[float]) -> Spread:
 
 
 def write_predictions(task: Task, rows: Part, predictions: Predictions, path: Path) -> None:
-    """The positive class's probability, the predicted label (multiclass) or the value, with every digit."""
+    """The positive class's probability, the predicted label (multiclass) or the value, with every digit.
+
+    A model's own column is its seeds' average, and the numbered ones are its seeds.
+    """
     labels = np.array(task.classes, dtype=object)
 
     def cells(prediction: Prediction) -> np.ndarray:
@@ -68,8 +78,10 @@ def write_predictions(task: Task, rows: Part, predictions: Predictions, path: Pa
         return np.asarray(prediction.scores, dtype=float)
 
     columns = {"row": rows.features.index, "actual": labels[rows.target] if task.is_classification else rows.target}
-    columns |= {name: cells(predictions[name][0]) for name in baseline_names(predictions)}
-    columns |= {f"{NETWORK}_{number}": cells(seed) for number, seed in enumerate(predictions[NETWORK], 1)}
+    columns |= {name: cells(predictions[name].average) for name in (*baseline_names(predictions), NETWORK)}
+    for name, model in predictions.items():
+        if len(model.seeds) > 1:
+            columns |= {f"{name}_{number}": cells(seed) for number, seed in enumerate(model.seeds, 1)}
     with atomic(path) as temporary:
         pd.DataFrame(columns).sort_values("row").to_csv(temporary, index=False, lineterminator="\n")
 
@@ -79,17 +91,17 @@ class Evaluated:
     """What stage 06 gets, so that it has no need to open the test rows."""
 
     rows: Part
-    network: Prediction  # the seeds' average
-    baseline: Prediction  # the best one
+    model: Prediction  # the seeds' average of the model that is analysed
+    rival: Prediction  # and of the one that stands beside it
 
     def save(self, folder: Path) -> None:
         save_part(self.rows, folder)
         with atomic(folder / "scores.npz") as path:
-            thresholds = np.array([self.network.threshold, self.baseline.threshold], dtype=float)  # NaN for None
-            np.savez(path, network=self.network.scores, baseline=self.baseline.scores, thresholds=thresholds)
+            thresholds = np.array([self.model.threshold, self.rival.threshold], dtype=float)  # NaN for None
+            np.savez(path, model=self.model.scores, rival=self.rival.scores, thresholds=thresholds)
 
     @classmethod
     def load(cls, folder: Path) -> "Evaluated":
         with np.load(folder / "scores.npz") as file:
-            network, baseline = (None if np.isnan(value) else float(value) for value in file["thresholds"])
-            return cls(read_part(folder), Prediction(file["network"], network), Prediction(file["baseline"], baseline))
+            model, rival = (None if np.isnan(value) else float(value) for value in file["thresholds"])
+            return cls(read_part(folder), Prediction(file["model"], model), Prediction(file["rival"], rival))

@@ -1,5 +1,6 @@
-"""The network's error in each subgroup of the evaluated rows, and the evidence for why it is high there."""
+"""A model's error in each subgroup of the evaluated rows, and the evidence for why it is high there."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,87 +8,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from netgain.data.eda import column_kind, rows_at_ceiling
-from netgain.data.parts import Part
-from netgain.evaluation.intervals import clipped, mean_interval, standard_deviation
-from netgain.evaluation.metrics import row_errors
-from netgain.evaluation.predictions import Evaluated
-from netgain.evaluation.ranges import Division, divide
-from netgain.results.analysis import Evidence, Subgroup
-from netgain.results.evaluation import Interval
-from netgain.task import Task
+from netgain.data.eda import column_kind
+from netgain.evaluation.errors import LEAST_ROWS, WIDER, Errors, target_spread
+from netgain.evaluation.ranges import Division, divide, levels
+from netgain.results.analysis import Condition, Confusion, Evidence, HardClass, Overlap, Subgroup
 
 MOST_COLUMNS = 30
 MOST_RANGES = 5
 MOST_PATTERNS = 4
-LEAST_ROWS = 10
-OFTEN_MISSING = 0.25  # where this share of a column is missing, one more gap explains nothing
-WIDER = 1.2  # a spread or a size counts as larger than another from this ratio on
-
-
-@dataclass(frozen=True)
-class Errors:
-    """Each evaluated row's error, beside the training rows that might explain it."""
-
-    task: Task
-    train: Part
-    evaluated: Evaluated
-
-    @cached_property
-    def network(self) -> np.ndarray:
-        prediction = self.evaluated.network
-        return row_errors(self.task, self.evaluated.rows.target, prediction.scores, prediction.threshold)
-
-    @cached_property
-    def baseline(self) -> np.ndarray:
-        prediction = self.evaluated.baseline
-        return row_errors(self.task, self.evaluated.rows.target, prediction.scores, prediction.threshold)
-
-    @cached_property
-    def target_spread(self) -> float:
-        return target_spread(self.task, self.train.target)
-
-    @cached_property
-    def incomplete(self) -> np.ndarray:
-        """Rows that lack a value which most rows have."""
-        return self.evaluated.rows.features.loc[:, self.usually_present].isna().any(axis=1).to_numpy()
-
-    @cached_property
-    def usually_present(self) -> pd.Series:
-        return self.train.features.isna().mean() < OFTEN_MISSING
-
-    @cached_property
-    def capped(self) -> np.ndarray:
-        """Rows at a ceiling: the highest training target, if far more rows sit on it than on the values below."""
-        is_capped = not self.task.is_classification and rows_at_ceiling(self.train.target) > 0
-        return (self.evaluated.rows.target == self.train.target.max()) & is_capped
-
-    @property
-    def minimum_rows(self) -> int:
-        """It grows with the rows, as a larger table has more small subgroups that can look bad by chance."""
-        return max(LEAST_ROWS, round(len(self.network) ** 0.5))
-
-    def is_few(self, training_rows: int) -> bool:
-        return training_rows < np.clip(0.02 * len(self.train), min(30, len(self.train) / 5), 1000)
-
-    def is_minority(self, labels: np.ndarray) -> bool:
-        """Whether each of these classes has at most half the training rows of the commonest one."""
-        counts = np.bincount(self.train.target, minlength=len(self.task.classes))
-        return bool(counts[labels].max() <= counts.max() / 2)
-
-    @cached_property
-    def grow_with_size(self) -> bool:
-        """Whether the larger half of a regression's predictions errs clearly more than the smaller."""
-        sizes = np.abs(self.evaluated.network.scores)
-        larger = sizes > np.median(sizes)
-        return larger.any() and self.mean(self.network, larger).low > WIDER * self.network[~larger].mean()
-
-    def mean(self, values: np.ndarray, members: np.ndarray, *, share: bool = False, level: float = 0.95) -> Interval:
-        groups = self.evaluated.rows.groups
-        return mean_interval(values[members], None if groups is None else groups[members], share=share, level=level)
-
-    def mean_error(self, errors: np.ndarray, members: np.ndarray, level: float = 0.95) -> Interval:
-        return clipped(self.mean(errors, members, share=self.task.is_classification, level=level), 0, np.inf)
 
 
 @dataclass(frozen=True)
@@ -98,47 +26,69 @@ class Candidate:
     of_target: bool
 
     @property
+    def condition(self) -> Condition:
+        return self.division.conditions[self.index]
+
+    @cached_property
     def members(self) -> np.ndarray:
         return self.division.evaluated == self.index
 
 
-def target_spread(task: Task, y: np.ndarray) -> float:
-    """The share outside the commonest class, or the standard deviation."""
-    return float(1 - np.bincount(y).max() / len(y)) if task.is_classification else standard_deviation(y)
-
-
 def rank_subgroups(errors: Errors, columns: Sequence[str]) -> tuple[tuple[Subgroup, ...], tuple[Subgroup, ...]]:
-    """Those that are large enough, worst first, and the distinct patterns among them. Useful columns come first."""
-    candidates = [
-        candidate
-        for candidate in _candidates(errors, columns[:MOST_COLUMNS])
-        if errors.minimum_rows <= candidate.members.sum() < len(errors.network)
-    ]
+    """The ranked subgroups, worst first, and the distinct patterns among them. Useful columns come first."""
     ranked = sorted(
-        ((_describe(errors, candidate, len(candidates)), candidate) for candidate in candidates),
-        key=lambda pair: (-pair[0].error.mean, -pair[0].rows),
+        _candidates(errors, columns[:MOST_COLUMNS]),
+        key=lambda candidate: (-errors.model[candidate.members].mean(), -candidate.members.sum()),
     )
-    patterns = ranked[:1]
-    for subgroup, candidate in ranked[1:]:
-        is_new = len(patterns) < MOST_PATTERNS and not any(_repeats(candidate, worse) for _, worse in patterns)
-        if is_new and subgroup.error.mean > errors.network.mean():
-            patterns.append((subgroup, candidate))
-    return tuple(subgroup for subgroup, _ in ranked), tuple(subgroup for subgroup, _ in patterns)
+    subgroups: list[Subgroup] = []
+    patterns: list[Subgroup] = []
+    worse: list[Candidate] = []  # the patterns' rows
+    for candidate in ranked:
+        subgroups.append(subgroup := _describe(errors, candidate, worse, len(ranked)))
+        is_new = subgroup.is_small or not any(_repeats(candidate, other) for other in worse)
+        if not patterns or (is_new and len(patterns) < MOST_PATTERNS and subgroup.error.mean > errors.model.mean()):
+            patterns.append(subgroup)
+            worse.append(candidate)
+    return tuple(subgroups), tuple(patterns)
+
+
+def target_ranges(subgroups: Sequence[Subgroup]) -> tuple[Subgroup, ...]:
+    """Lowest first."""
+    ranges = [one for one in subgroups if one.of_target and one.condition.kind == "range"]
+    return tuple(sorted(ranges, key=lambda one: one.condition.values))
+
+
+def worst_relative(subgroups: Sequence[Subgroup]) -> Subgroup | None:
+    return max((one for one in subgroups if one.relative_error), key=lambda one: one.relative_error or 0, default=None)
 
 
 def _candidates(errors: Errors, columns: Sequence[str]) -> Iterator[Candidate]:
-    task, train, rows = errors.task, errors.train, errors.evaluated.rows
-    n_ranges = int(np.clip(len(rows) / (1.4 * errors.minimum_rows), 2, MOST_RANGES))
+    """The subgroups that have enough rows, and the smaller classes that fail."""
+    task, train, rows, least = errors.task, errors.train, errors.evaluated.rows, errors.minimum_rows
+    n_ranges = int(np.clip(len(rows) / (1.4 * least), 2, MOST_RANGES))
+    failing = [k for k in range(len(task.classes)) if _fails(errors, rows.target == k)]
     if task.is_classification:
-        target = Division(task.classes, train.target, rows.target).pooled(errors.minimum_rows)
+        target = Division(tuple(map(levels, task.classes)), train.target, rows.target).pooled(least, keep=failing)
     else:
         target = divide(pd.Series(train.target), pd.Series(rows.target), n_ranges)
-    yield from (Candidate(task.target, target, index, True) for index in range(len(target.labels)))
+    divisions = [(task.target, target)]
     for column in columns:
         division = divide(train.features[column], rows.features[column], n_ranges)
-        if column_kind(train.features[column]) == "category":
-            division = division.pooled(errors.minimum_rows)
-        yield from (Candidate(column, division, index, False) for index in range(len(division.labels)))
+        is_category = column_kind(train.features[column]) == "category"
+        divisions.append((column, division.pooled(least) if is_category else division))
+    for column, division in divisions:
+        for index in range(len(division.conditions)):
+            candidate = Candidate(column, division, index, division is target)
+            if least <= candidate.members.sum() < len(rows) or (candidate.of_target and index in failing):
+                yield candidate
+
+
+def _fails(errors: Errors, members: np.ndarray) -> bool:
+    """Whether a class errs more than the rest: on half its rows, or beyond doubt. One wrong row shows nothing."""
+    wrong, overall = errors.model[members], errors.model.mean()
+    if wrong.sum() < 2 or wrong.mean() <= overall:
+        return False
+    return bool(wrong.mean() >= 0.5 or errors.mean_error(errors.model, members).low > overall)
 
 
 def _repeats(candidate: Candidate, worse: Candidate) -> bool:
@@ -148,57 +98,124 @@ def _repeats(candidate: Candidate, worse: Candidate) -> bool:
     return candidate.division is worse.division or shared > (ours | theirs).sum() / 2 or shared > 0.8 * ours.sum()
 
 
-def _describe(errors: Errors, candidate: Candidate, n_ranked: int) -> Subgroup:
+def _describe(errors: Errors, candidate: Candidate, worse: Sequence[Candidate], n_ranked: int) -> Subgroup:
     task, evaluated, members = errors.task, errors.evaluated, candidate.members
     y_train = errors.train.target[candidate.division.train == candidate.index]
-    overall = errors.network.mean()
-    return Subgroup(
+    subgroup = Subgroup(
         column=candidate.column,
-        label=candidate.division.labels[candidate.index],
+        condition=candidate.condition,
         of_target=candidate.of_target,
         rows=int(members.sum()),
         training_rows=len(y_train),
-        error=errors.mean_error(errors.network, members),
-        baseline_error=errors.baseline[members].mean(),
+        error=errors.mean_error(errors.model, members),
+        baseline_error=errors.rival[members].mean(),
         target_spread=target_spread(task, y_train) if len(y_train) > 1 else None,
-        bias=None if task.is_classification else (evaluated.network.scores - evaluated.rows.target)[members].mean(),
+        bias=None if task.is_classification else (evaluated.model.scores - evaluated.rows.target)[members].mean(),
         # The worst of many subgroups is bound to look bad, so they share the 5% between them.
-        stands_out=errors.mean_error(errors.network, members, level=1 - 0.05 / n_ranked).low > overall,
-        evidence=tuple(_evidence(errors, candidate, y_train)) if errors.network[members].mean() > overall else (),
+        stands_out=errors.mean_error(errors.model, members, level=1 - 0.05 / n_ranked).low > errors.model.mean(),
+        evidence=(),
+        is_small=members.sum() < errors.minimum_rows,
+        relative_error=errors.relative(members),
+        confusion=_commonest_mistake(errors, members) if task.is_classification else None,
+        hard_class=_hard_class(errors, members) if task.is_classification and not candidate.of_target else None,
+        accepted=int(errors.accepted[members].sum()),
+        overlap=_overlap(members, worse),
     )
+    return subgroup.model_copy(update={"evidence": _evidence(errors, candidate, subgroup)})
 
 
-def _evidence(errors: Errors, candidate: Candidate, y_train: np.ndarray) -> Iterator[Evidence]:
+def _overlap(members: np.ndarray, worse: Sequence[Candidate]) -> Overlap | None:
+    """The worse subgroup that holds the most of these rows, if it holds over half and that is not by its size alone."""
+    overlaps = [
+        Overlap(column=other.column, condition=other.condition, share=other.members[members].mean())
+        for other in worse
+        if other.members[members].mean() > max(0.5, WIDER * other.members.mean())
+    ]
+    return max(overlaps, key=lambda overlap: overlap.share, default=None)
+
+
+def _commonest_mistake(errors: Errors, members: np.ndarray) -> Confusion | None:
+    wrong, classes = members & (errors.model > 0), errors.task.classes
+    if not wrong.any():
+        return None
+    mistakes = Counter(zip(errors.evaluated.rows.target[wrong].tolist(), errors.predicted[wrong].tolist(), strict=True))
+    (actual, predicted), rows = mistakes.most_common(1)[0]
+    return Confusion(actual=classes[actual], predicted=classes[predicted], rows=rows, of=int(wrong.sum()))
+
+
+def _hard_class(errors: Errors, members: np.ndarray) -> HardClass | None:
+    """The class that adds most to the subgroup's error by being commoner in it, if its classes explain much of that."""
+    y, overall = errors.evaluated.rows.target, errors.model.mean()
+    sizes = np.bincount(y)
+    rates = np.bincount(y, errors.model) / np.maximum(sizes, 1)  # (classes,) each one's error rate over all rows
+    here, everywhere = np.bincount(y[members], minlength=len(sizes)) / members.sum(), sizes / len(y)
+    added = (here - everywhere) * np.maximum(rates - overall, 0)
+    if here @ rates <= WIDER * overall or added.max() <= 0:
+        return None
+    k = int(added.argmax())
+    return HardClass(label=errors.task.classes[k], share=here[k], overall=everywhere[k])
+
+
+def _evidence(errors: Errors, candidate: Candidate, subgroup: Subgroup) -> tuple[Evidence, ...]:
     """Each check that the subgroup passes. Causes come first, and then what the baseline says about them."""
-    members, task, y = candidate.members, errors.task, errors.evaluated.rows.target
+    members = candidate.members
+    if subgroup.error.mean <= errors.model.mean():
+        return ("small_target",) if _is_relatively_worse(errors, subgroup) else ("not_worse",)
+    if subgroup.accepted > errors.model[members].sum() / 2:  # the other checks would take these for failures
+        return ("threshold",)
+    causes = _class_causes if errors.task.is_classification else _quantity_causes
+    found = list(causes(errors, candidate, subgroup))
+    if errors.is_few(subgroup.training_rows):
+        found.append("few_training_rows")
+    if _is_concentrated(errors.incomplete, members, at_least=0.5):
+        found.append("missing_values")
+    if (mistake := subgroup.confusion) and len(errors.task.classes) > 2 and mistake.rows > max(1, mistake.of / 2):
+        found.append("confused_classes")
+    # Within one class, a model errs less just by answering with that class more readily.
+    if not (candidate.of_target and errors.task.is_classification):
+        if all(errors.mean(errors.model - rival, members).low > 0 for rival in (errors.rival, errors.rival_alike)):
+            found.append("baseline_does_better")
+        elif errors.mean_error(errors.rival, members).low > errors.rival.mean():
+            found.append("baseline_fails_too")
+    return tuple(found) or ("unexplained" if subgroup.stands_out else "chance",)
+
+
+def _class_causes(errors: Errors, candidate: Candidate, subgroup: Subgroup) -> Iterator[Evidence]:
+    if candidate.of_target and errors.is_outnumbered(candidate.members):
+        yield "minority_class"
+    if _is_wide(errors, subgroup):
+        yield "mixed_classes"
+    if subgroup.hard_class:
+        yield "hard_class"
+
+
+def _quantity_causes(errors: Errors, candidate: Candidate, subgroup: Subgroup) -> Iterator[Evidence]:
+    members, y = candidate.members, errors.evaluated.rows.target
+    bias, ranges = errors.mean(errors.evaluated.model.scores - y, members), candidate.division.evaluated
+    is_large = np.abs(y[members]).mean() > WIDER * np.abs(y).mean()
+    is_lowest, is_highest = (candidate.of_target and candidate.index == end for end in (ranges.min(), ranges.max()))
     if _is_concentrated(errors.capped, members, at_least=0.1):
         yield "capped_target"
-    if candidate.of_target and task.is_classification and errors.is_minority(y[members]):
-        yield "minority_class"
-    if candidate.of_target and not task.is_classification and _is_pulled_inwards(errors, candidate):
-        yield "extreme_target"
-    if not task.is_classification and errors.grow_with_size and np.abs(y[members]).mean() > WIDER * np.abs(y).mean():
+    if is_large and errors.grow_with_size and not _is_relatively_worse(errors, subgroup):
         yield "large_target"
-    is_wide = len(y_train) >= LEAST_ROWS and target_spread(task, y_train) > WIDER * errors.target_spread
-    if is_wide and not candidate.of_target:  # a part of the target has the spread that its cuts gave it
-        yield "mixed_classes" if task.is_classification else "wide_target"
-    if errors.is_few(len(y_train)):
-        yield "few_training_rows"
-    if _is_concentrated(errors.incomplete, members, at_least=0.5):
-        yield "missing_values"
-    if errors.mean(errors.network - errors.baseline, members).low > 0:
-        yield "baseline_does_better"
-    elif errors.mean_error(errors.baseline, members).low > errors.baseline.mean():
-        yield "baseline_fails_too"
+    if (is_lowest and bias.low > 0) or (is_highest and bias.high < 0):
+        yield "extreme_target"
+    elif (bias.low > 0 or bias.high < 0) and abs(bias.mean) > subgroup.error.mean / 3:
+        yield "biased"
+    if _is_wide(errors, subgroup):
+        yield "wide_target"
+
+
+def _is_wide(errors: Errors, subgroup: Subgroup) -> bool:
+    """Whether its target varies more than the table's. A part of the target has the spread that its cuts gave it."""
+    is_measured = subgroup.training_rows >= LEAST_ROWS and not subgroup.of_target
+    return is_measured and (subgroup.target_spread or 0) > WIDER * errors.target_spread
+
+
+def _is_relatively_worse(errors: Errors, subgroup: Subgroup) -> bool:
+    return (subgroup.relative_error or 0) > WIDER * (errors.relative() or 0)
 
 
 def _is_concentrated(flags: np.ndarray, members: np.ndarray, at_least: float) -> bool:
     """Whether flagged rows are common in the subgroup, and twice as common as outside it."""
     return bool(flags[members].mean() >= max(at_least, 2 * flags[~members].mean()))
-
-
-def _is_pulled_inwards(errors: Errors, candidate: Candidate) -> bool:
-    """Whether this is the target's lowest range and is overestimated, or its highest and is underestimated."""
-    bias = errors.mean(errors.evaluated.network.scores - errors.evaluated.rows.target, candidate.members)
-    ranges = candidate.division.evaluated
-    return (candidate.index == ranges.min() and bias.low > 0) or (candidate.index == ranges.max() and bias.high < 0)

@@ -133,7 +133,7 @@ def _best_first(chosen: np.ndarray, scores: np.ndarray) -> np.ndarray:
 
 def _running_total(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """(draws, len(rows) + 1): column k holds the weight of the first k of `rows`."""
-    return np.cumulative_sum(weights.take(rows, axis=1), axis=1, include_initial=True)
+    return np.pad(weights.take(rows, axis=1).cumsum(axis=1), ((0, 0), (1, 0)))
 
 
 def _mean_where(values: np.ndarray, counted: np.ndarray) -> np.ndarray:

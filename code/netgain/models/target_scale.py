@@ -4,8 +4,9 @@ from typing import Self
 
 import numpy as np
 
-from netgain.errors import UserError
-from netgain.record import Record
+from netgain.base.errors import UserError
+from netgain.base.record import Record
+from netgain.data.encodings import FENCE
 
 
 class TargetScale(Record):
@@ -18,16 +19,17 @@ class TargetScale(Record):
     high: float
 
     @classmethod
-    def fit(cls, y: np.ndarray, *, log: bool) -> Self:
+    def fit(cls, y: np.ndarray, *, log: bool, standardize: bool = True) -> Self:
         if log and y.min() < 0:
             raise UserError(
                 f"Training on log1p needs a target that is never negative, but its lowest value is {y.min():g}. "
                 "Remove `network.log_target` from the config."
             )
         values = np.log1p(y) if log else y
-        mean, std = float(values.mean()), float(values.std()) or 1.0
-        # A model may extrapolate, but only by the training range once more, or exp() could overflow.
-        ends = np.array([y.min() - np.ptp(y), y.max() + np.ptp(y)], np.float64)
+        mean, std = (float(values.mean()), float(values.std()) or 1.0) if standardize else (0.0, 1.0)
+        # A model may extrapolate as far as its inputs can. After a logarithm, exp() would magnify any overshoot.
+        reach = np.ptp(y) * (1 if log else FENCE)
+        ends = np.array([y.min() - reach, y.max() + reach], np.float64)
         low, high = ((np.log1p(ends.clip(min=0)) if log else ends) - mean) / std
         return cls(log=log, mean=mean, std=std, low=low, high=high)
 

@@ -8,19 +8,19 @@ from urllib.parse import quote
 import yaml
 from markupsafe import Markup
 
+from netgain.base.errors import UserError
+from netgain.base.files import text_digest
 from netgain.config.schema import ReportConfig
-from netgain.errors import UserError
-from netgain.evaluation.search_space import CLEAR_GAIN, MUCH_LARGER
-from netgain.files import text_digest
-from netgain.report import wording
-from netgain.report.figures import figures_for
+from netgain.config.study import Study
+from netgain.report import costs, language, rankings, wording
+from netgain.report.figures import figures_for, find_stand_ins
 from netgain.report.html import to_html
+from netgain.report.language import _
 from netgain.report.notes import IMAGE, Notes, image_path, is_same_name, read_notes
 from netgain.report.prose import Facts, link
 from netgain.report.results import Results
+from netgain.report.sentences import in_markdown
 from netgain.report.text import environment, escape, tidy
-from netgain.results.network import MEASURED_ROWS
-from netgain.study import Study
 
 _SEAL = "<!-- Written by netgain ({}). Your own words go into the notes, which are merged in at every run. -->\n"
 _SEAL_PATTERN = re.compile(r"<!-- Written by netgain \((\w+)\).*-->\n")
@@ -35,8 +35,8 @@ def render_markdown(results: Results, study: Study) -> str:
         "ai_use": about.ai_use,
     }
     header = f"---\n{yaml.safe_dump(front, sort_keys=False, allow_unicode=True, width=10_000)}---\n\n"
-    body = _body(results, study, snippets=study.config.output.snippets)
-    return sealed(body, header)
+    with language.using(about.language):
+        return sealed(_body(results, study, snippets=study.config.output.snippets), header)
 
 
 def sealed(body: str, header: str = "") -> str:
@@ -57,7 +57,8 @@ def render_html(results: Results, study: Study, figures_folder: Path) -> str:
     images = {
         link(study.figures_folder / name, folder): path for name, path in (files | note_images(results, study)).items()
     }
-    return to_html(_body(results, study, snippets=None), images)
+    with language.using(study.config.report.language):
+        return to_html(_body(results, study, snippets=None), images)
 
 
 def report_config(results: Results, study: Study) -> ReportConfig:
@@ -65,7 +66,7 @@ def report_config(results: Results, study: Study) -> ReportConfig:
     about = study.config.report
     if is_same_name(about.table, results.pipeline.identity.name):
         return about
-    return ReportConfig(team=about.team, ai_use=about.ai_use)
+    return ReportConfig(team=about.team, ai_use=about.ai_use, language=about.language)
 
 
 def study_notes(results: Results, study: Study) -> Notes:
@@ -77,7 +78,7 @@ def note_images(results: Results, study: Study) -> dict[str, Path]:
     """The images in the notes, by the name that each gets among the figures."""
     images = {}
     for section in study_notes(results, study).sections.values():
-        for _, source in IMAGE.findall(section):
+        for _text, source in IMAGE.findall(section):
             path = image_path(study.notes_path, source)
             if not path.is_file():
                 raise UserError(f"{study.notes_path} shows the image {source}, but there is no {path}. Put it there.")
@@ -87,6 +88,17 @@ def note_images(results: Results, study: Study) -> dict[str, Path]:
 
 def _image_name(source: str) -> str:
     return "notes-" + re.sub(r"[^\w.]+", "-", source).strip(".-")
+
+
+def _network_files(study: Study) -> list[str]:
+    """The files of the module that ran and of the team's own loss, from the study's `code/`."""
+    config = study.config.network
+    references = filter(None, (config.module or "code/network.py:Network", config.own_loss))
+    return list(dict.fromkeys(link(study.root / each.rpartition(":")[0], study.root / "code") for each in references))
+
+
+def _code_line(*paths: str) -> str:
+    return _("Code: %(files)s.", files=", ".join(f"`{Path(path).name}`" for path in paths))
 
 
 def _body(results: Results, study: Study, *, snippets: str | None) -> str:
@@ -100,43 +112,51 @@ def _body(results: Results, study: Study, *, snippets: str | None) -> str:
         for key, text in study_notes(results, study).sections.items()
     }
     figures = {figure.plot.name: figure for figure in figures_for(results.pipeline.task.kind)}
+    stand_ins = find_stand_ins(results.pipeline.task.kind, results.stages)
+    jinja = environment()
 
-    def figure(name: str, caller: Callable[[], str]) -> Markup:
-        """Used as `{% call figure(name) %}caption{% endcall %}`."""
-        shown, caption = figures[name], " ".join(caller().split())
-        title = escape(shown.plot.title) + ("" if shown.plot.title.endswith("?") else ".")
-        image = f"![Figure {shown.number}]({address(shown.file_name)})"
-        return Markup(f"\n{image}\n\n**Figure {shown.number}. {title}** {caption}\n\n")
+    numbered = {name: _("Figure %(number)s", number=shown.number) for name, shown in figures.items()}
+
+    def figure(name: str, caller: Callable[[], str] = str) -> Markup:
+        """Used as `{{ figure(name) }}`, or as `{% call figure(name) %}a remark{% endcall %}`."""
+        key = jinja.get_template("stand_ins.md.j2").render(stand_ins=stand_ins.get(name))
+        title = _(figures[name].plot.title)
+        caption = f"**{numbered[name]}. {escape(title)}{'' if title.endswith('?') else '.'}** {caller()} {key}"
+        return Markup(f"\n![{numbered[name]}]({address(figures[name].file_name)})\n\n{' '.join(caption.split())}\n\n")
 
     def code_files(*paths: str) -> Markup:
         """The code itself where MkDocs can include it, and else where to find it."""
         if snippets is None:
-            return Markup("Code: " + ", ".join(f"`{path}`" for path in paths) + ".")
-        return Markup("\n\n".join(f'Code: `{path}`\n\n```python\n--8<-- "{snippets}/{path}"\n```' for path in paths))
+            return Markup(_code_line(*paths))
+        return Markup(
+            "\n\n".join(f'{_code_line(path)}\n\n```python\n--8<-- "{snippets}/{path}"\n```' for path in paths)
+        )
 
     facts = Facts(results)
     context = {
         **dict(results),
         "task": results.pipeline.task,
         "about": report_config(results, study),
-        "measured_rows": MEASURED_ROWS,
-        "clear_gain": CLEAR_GAIN,
-        "much_larger": MUCH_LARGER,
         "facts": facts,
         "wording": wording,
+        "rankings": rankings,
+        "costliest": costs.costliest(results),
+        "words": in_markdown(draft=results.draft),
         "notes": notes,
         "figure": figure,
-        "Figure": {name: f"Figure {shown.number}" for name, shown in figures.items()},
+        "Figure": numbered,
         "code_files": code_files,
+        "network_files": _network_files(study),
         "metric": wording.metric_label(results.pipeline),
+        "validation_metric": _("validation %(metric)s", metric=wording.metric_label(results.pipeline)),
+        "starter_loop": "train.py" in results.unchanged_starters,
         "metric_key": results.metric,
         "scored": wording.scored_rows(results.draft),
-        "scored_count": results.rows.validation if results.draft else results.rows.test,
+        "scored_count": facts.scored_count,
         "n_seeds": len(results.evaluation.seed_scores),
         "chosen": results.evaluation.decision.network,
         "best_gap": results.evaluation.gaps[results.best_baseline],
-        **{name: getattr(facts, name) for name in ("name", "score", "spread", "interval")},
+        **{name: getattr(facts, name) for name in ("name", "score", "validated", "spread", "interval")},
     }
-    jinja = environment()
-    jinja.filters["score"] = facts.score
+    jinja.filters |= {"score": facts.score, "metric_name": wording.metric_name, "axis_name": wording.axis_name}
     return tidy(jinja.get_template("report.md.j2").render(context))

@@ -11,15 +11,18 @@ from jinja2 import Environment, FileSystemLoader
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
+from mdit_py_plugins.admon import admon_plugin
 
+from netgain.report.language import LOCALES, _, current
+from netgain.report.maths import maths_plugin
 from netgain.report.text import TEMPLATES
 
 
 def to_html(markdown: str, images: Mapping[str, Path]) -> str:
     """`markdown` has no front matter. `images` maps each link in it to the file that is embedded in its place."""
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").use(admon_plugin).use(maths_plugin)
     tokens = parser.parse(markdown)
-    title, contents = "Report", []
+    title, contents = _("Report"), []
     for token, following in pairwise(tokens):
         if token.type == "heading_open" and token.tag == "h1":
             title = _plain(following)
@@ -34,7 +37,8 @@ def to_html(markdown: str, images: Mapping[str, Path]) -> str:
     body = body.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace("</table>", "</table></div>")
     opening, heading, rest = body.partition("<h2 ")
     page = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True).get_template("page.html.j2")
-    return page.render(title=title, opening=Markup(opening), contents=contents, rest=Markup(heading + rest)) + "\n"
+    parts = {"title": title, "opening": Markup(opening), "contents": contents, "rest": Markup(heading + rest)}
+    return page.render(parts, language=LOCALES[current()].replace("_", "-"), contents_title=_("Contents")) + "\n"
 
 
 def _plain(inline: Token) -> str:

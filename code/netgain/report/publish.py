@@ -1,45 +1,51 @@
 """Putting a report and its figures in place without losing anything that a person wrote."""
 
 import json
-from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import unquote
 
-from netgain.console import say
-from netgain.files import atomic, file_digest, write_bytes, write_text
+from netgain.base.console import say
+from netgain.base.files import file_digest, relative_path, write_bytes, write_text, write_together
+from netgain.base.task import METRICS_BY_KIND
+from netgain.config.study import Study
 from netgain.report.document import is_unedited, note_images, render_html, render_markdown
-from netgain.report.figures import figures_for
+from netgain.report.figures import collect_figures, figures_for
 from netgain.report.notes import IMAGE
+from netgain.report.placeholder import is_placeholder
 from netgain.report.results import Results
-from netgain.study import Study
-from netgain.task import METRICS_BY_KIND
 
 REPORT_FILES = ("index.md", "report.html", "results.json")
 
 
 def publish(results: Results, study: Study) -> None:
     """Everything is rendered before anything is written, so a mistake in the notes leaves the last report whole."""
-    figures = {
-        figure.file_name: study.folder(figure.plot.stage) / figure.file_name
-        for figure in figures_for(results.pipeline.task.kind)
-    } | note_images(results, study)
-    staging = study.folder("07")
-    for name, source in figures.items():
+    staging, images = study.folder("07"), note_images(results, study)
+    figures = [*collect_figures(study, results.stages, results.pipeline.task.kind, staging), *images]
+    for name, source in images.items():
         write_bytes(staging / name, source.read_bytes())
     texts = (render_markdown(results, study), render_html(results, study, staging), results.to_json())
 
     folder = study.report_folder(results.pipeline.task)
     published = {study.figures_folder / name: (staging / name).read_bytes() for name in figures}
     published |= {folder / name: text.encode() for name, text in zip(REPORT_FILES, texts, strict=True)}
-    keep_edits(folder / "index.md")
+    if not set_placeholder_aside(folder / "index.md", study):
+        keep_edits(folder / "index.md")
     ours = _own_figures(folder / "index.md")
-    with ExitStack() as renames:  # all or none, so that a full disk cannot leave new figures beside the old text
-        for path, content in published.items():
-            renames.enter_context(atomic(path)).write_bytes(content)
+    write_together(published)
     for name in ours - set(figures):
         (study.figures_folder / name).unlink(missing_ok=True)
     _remove_other_report(results, study)
     write_text(staging / "published.json", json.dumps([study.relative(path) for path in published]))
+
+
+def set_placeholder_aside(page: Path, study: Study) -> bool:
+    """Whether the page is the course template's. If so, a copy goes to the artifacts, and it may be replaced."""
+    if not page.exists() or is_unedited(page.read_text(encoding="utf-8", errors="replace")) or not is_placeholder(page):
+        return False
+    copy = study.artifacts / "replaced" / f"placeholder-{file_digest(page)[:8]}.txt"
+    write_bytes(copy, page.read_bytes())
+    say(f"  The template's placeholder {page.name} is replaced. A copy is in {relative_path(copy)}.")
+    return True
 
 
 def keep_edits(page: Path) -> None:

@@ -3,24 +3,23 @@
 import json
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import ValidationError
+from pydantic import ValidationError, model_validator
 
+from netgain.base.errors import UserError
+from netgain.base.files import text_digest
+from netgain.base.record import Record, StageResult
 from netgain.config.evaluation import CostsConfig
-from netgain.errors import UserError
-from netgain.evaluation import ledger
-from netgain.files import text_digest
-from netgain.fingerprint import machine_signature
-from netgain.record import Record, StageResult
+from netgain.results import analysis_1, format_1
 from netgain.results.analysis import AnalysisResult
 from netgain.results.baselines import BaselinesResult
+from netgain.results.drafts import ListedDraft
 from netgain.results.evaluation import EvaluationResult, Interval, Spread
 from netgain.results.ledger import TableHistory
 from netgain.results.network import NetworkResult, TrainingResult
 from netgain.results.pipeline import PipelineResult, Rows
 from netgain.results.tuning import TuningResult
-from netgain.study import Study
 
 
 class Results(Record):
@@ -35,6 +34,7 @@ class Results(Record):
     gaps: dict[str, Interval]
     best_baseline: str
     verdict: str
+    conclusive: bool
     criterion_met: bool
     ship: str
     # What `verify` needs: which processors must agree to the last bit, and whether the file was edited.
@@ -45,6 +45,8 @@ class Results(Record):
     resamples: int
     history: TableHistory
     look: int | None  # which of the history's looks this is, from 1; None for a draft
+    unchanged_starters: tuple[str, ...] = ("network.py", "train.py")  # those whose code the team has not changed
+    drafts: tuple[ListedDraft, ...] = ()
     pipeline: PipelineResult
     baselines: BaselinesResult
     network: NetworkResult
@@ -53,12 +55,21 @@ class Results(Record):
     evaluation: EvaluationResult
     analysis: AnalysisResult
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_earlier_release(cls, content: Any) -> Any:
+        try:
+            content = analysis_1.migrate(content)
+            return format_1.migrate(content) if "conclusive" not in content else content
+        except (LookupError, TypeError, AttributeError) as error:
+            raise ValueError(f"it lacks {error}") from None
+
     @property
     def stages(self) -> dict[str, StageResult]:
         return {value.stage: value for _, value in self if isinstance(value, StageResult)}
 
     def content_digest(self) -> str:
-        return text_digest(json.dumps(self.model_dump(mode="json", exclude={"checksum"}, exclude_unset=False)))[:16]
+        return _checksum(self.model_dump(mode="json"))
 
     def to_json(self) -> str:
         """Indented, but with each list of numbers on one line."""
@@ -66,40 +77,14 @@ class Results(Record):
         return re.sub(r"\[\n[-+\de.,\s]+\]", lambda match: json.dumps(json.loads(match[0])), text) + "\n"
 
 
-def gather_results(study: Study) -> Results:
-    pipeline, evaluation = study.load(PipelineResult), study.load(EvaluationResult)
-    history = ledger.table_history(study, pipeline)
-    look = None if study.draft else ledger.recorded_look(study, pipeline)
-    metric = pipeline.criterion.metric
-    baselines = [settings.name for settings in evaluation.decision.baselines]
-    results = Results(
-        task=pipeline.task.name,
-        metric=metric,
-        draft=study.draft,
-        looks=len(history.looks),
-        rows=pipeline.rows,
-        test={name: evaluation.models[name].metrics[metric] for name in (*baselines, "network")},
-        gaps={
-            name: Interval(**evaluation.gaps[name].model_dump(include={"mean", "low", "high"})) for name in baselines
-        },
-        best_baseline=evaluation.decision.best_baseline,
-        verdict=evaluation.verdict,
-        criterion_met=evaluation.criterion_met,
-        ship=evaluation.ship,
-        machine=machine_signature(),
-        costs=study.config.costs,
-        resamples=study.config.evaluation.resamples,
-        history=history,
-        look=history.looks.index(look) + 1 if look else None,
-        pipeline=pipeline,
-        baselines=study.load(BaselinesResult),
-        network=study.load(NetworkResult),
-        training=study.load(TrainingResult),
-        tuning=study.load(TuningResult),
-        evaluation=evaluation,
-        analysis=study.load(AnalysisResult),
-    )
-    return results.model_copy(update={"checksum": results.content_digest()})
+def matches_checksum(path: Path) -> bool:
+    """By the file's own content, as reading an older one adds defaults to it."""
+    content = json.loads(path.read_bytes())
+    return bool(content.get("checksum") == _checksum(content))
+
+
+def _checksum(content: dict[str, Any]) -> str:
+    return text_digest(json.dumps({key: value for key, value in content.items() if key != "checksum"}))[:16]
 
 
 def read_results(path: Path) -> Results:

@@ -2,24 +2,29 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import ClassVar, Literal
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
-from netgain.phrases import counted, listed
+from netgain.base.phrases import counted
+from netgain.report.cells import cell_text, condition_text
+from netgain.report.language import _, current, gettext, joined, marks, ngettext, pgettext
 
 TEMPLATES = Path(__file__).parent / "templates"
 
-# Characters that mean something to CommonMark, GitHub or MkDocs' usual extensions. Entities are the one escape
-# that all of them understand.
+# What could mean something to CommonMark, GitHub or MkDocs' usual extensions.
 _SPECIAL = re.compile(
-    r"[\\`*\[<>&|{}$~^#]|(?<![^\W_])_|_(?![^\W_])"  # anywhere, but for an underscore inside a word
+    r"[\\`*\[|{}$~^#]|(?<![^\W_])_|_(?![^\W_])"  # anywhere, but for an underscore inside a word
+    r"|<(?![=\d ])|<(?=.*@)|(?<=8)<|&(?=#|\w+;|\w\w+$|$)"  # tags, addresses, snippets and entities
     r"|=(?==)|\+(?=\+)|:(?=[\w+-]+:)"  # ==marks==, ++keys++ and :emoji:
-    r"|^[!?:=]|^[-+](?![\d.])"  # what starts a block
+    r"|^[!?:=>]|^[-+](?![\d.])"  # what starts a block
 )
-_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+# All of them understand a backslash before these. The rest need an entity, which is harder to read.
+_ESCAPES = {character: "\\" + character for character in "*_[{}|#!>+-"} | {"<": "&lt;", "&": "&amp;"}
 
 
 def one_line(value: object) -> str:
@@ -30,8 +35,8 @@ def escape(value: object) -> Markup:
     """Markup is Markdown that is already safe; anything else becomes literal text."""
     if isinstance(value, Markup):
         return value
-    text = _SPECIAL.sub(lambda match: _ENTITIES.get(match[0], f"&#{ord(match[0])};"), one_line(value))
-    text = re.sub(r"^(\d+)([.)])(?!\S)", lambda match: f"{match[1]}&#{ord(match[2])};", text)  # a numbered list
+    text = _SPECIAL.sub(lambda match: _ESCAPES.get(match[0], f"&#{ord(match[0])};"), one_line(value))
+    text = re.sub(r"^(\d+)([.)])(?!\S)", r"\1\\\2", text)  # a numbered list
     before, after = (" " if edge == " " else "" for edge in (str(value)[:1], str(value)[-1:]))
     return Markup(before + text + after)
 
@@ -44,9 +49,12 @@ def code(value: object) -> Markup:
     return Markup(f"`{text}`")
 
 
-def listing(items: Iterable[object], word: str = "and", most: int = 12) -> Markup:
+def listing(items: Iterable[object], word: Literal["and", "or"] = "and", most: int = 12) -> Markup:
     """`a, b and c`, or the first few and a count."""
-    return Markup(listed(map(escape, items), most - 1, word))
+    words: list[str] = [escape(item) for item in items]
+    if len(words) > most:
+        words[most - 1 :] = [_("%(count)s more", count=number(len(words) - most + 1))]
+    return Markup(joined(words, word))
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]], *, left: int = 1) -> Markup:
@@ -62,16 +70,27 @@ def decimals(uncertainty: float, *, otherwise: int = 3) -> int:
     return min(max(0, -math.floor(math.log10(uncertainty / 5))), 12)
 
 
+def enough_places(values: Sequence[float], places: int) -> int:
+    """`places`, or one more if different values would look the same and that tells some of them apart."""
+    looks = [{f"{value:.{shown}f}" for value in values} for shown in (places, places + 1)]
+    return places + (len(looks[1]) > len(looks[0]))
+
+
 def number(value: float | None, places: int | None = None, *, signed: bool = False) -> str:
     """With thousands separators; to three significant digits, or whole, if `places` is not given."""
     if value is None:
         return "–"
     if value and (abs(value) >= 1e15 or (places is None and abs(value) < 1e-5)):
-        return f"{value:{'+' if signed else ''}.2e}"
+        return marks(f"{value:{'+' if signed else ''}.2e}")
     shown = places if places is not None else max(0, 2 - math.floor(math.log10(abs(value)))) if value else 0
     text = f"{value:{'+' if signed and value else ''},.{shown}f}"
     text = text.rstrip("0").rstrip(".") if places is None and "." in text else text
-    return text if signed or float(text.replace(",", "")) else text.removeprefix("-")
+    return marks(text if signed or float(text.replace(",", "")) else text.removeprefix("-"))
+
+
+def exact(value: float) -> str:
+    """A setting, with the digits that it was given."""
+    return marks(f"{value:g}")
 
 
 def difference(value: float | None, places: int, *, signed: bool = True) -> str:
@@ -82,11 +101,35 @@ def difference(value: float | None, places: int, *, signed: bool = True) -> str:
 
 def percent(share: float, places: int = 1) -> str:
     smallest = 10.0**-places
-    return f"under {smallest:g}%" if 0 < share * 100 < smallest / 2 else f"{share * 100:,.{places}f}%"
+    if 0 < share * 100 < smallest / 2:
+        return _("under %(smallest)s%%", smallest=exact(smallest))
+    return marks(f"{share * 100:,.{places}f}%")
 
 
 def upper_first(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def _as_markdown(translate: Callable[..., str]) -> Callable[..., Markup]:
+    """For templates: a message is Markdown, and what is put into it is escaped. Numbers get the language's marks."""
+
+    def translated(*message: object, **values: object) -> Markup:
+        shown = {key: number(value) if isinstance(value, int | float) else value for key, value in values.items()}
+        return Markup(translate(*message, **{key: escape(value) for key, value in shown.items()}))
+
+    return translated
+
+
+class _Compiled(BytecodeCache):
+    """Compiling a template takes longer than filling it in. Jinja may compile a constant's number marks into it."""
+
+    by_language: ClassVar[dict[tuple[str, str], bytes]] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self.by_language.get((current(), bucket.key), b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self.by_language[current(), bucket.key] = bucket.bytecode_to_string()
 
 
 def environment(*folders: Path) -> Environment:
@@ -96,12 +139,18 @@ def environment(*folders: Path) -> Environment:
         autoescape=True,  # makes a macro's output Markup; `finalize` does the escaping
         finalize=escape,
         undefined=StrictUndefined,
+        bytecode_cache=_Compiled(),
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        extensions=["jinja2.ext.i18n", "jinja2.ext.do"],
     )
-    for helper in (code, listing, table, decimals, number, percent, counted, upper_first):
+    # Jinja's own wrappers would escape a message's values as HTML, which leaves Markdown's characters active.
+    jinja.globals |= {translate.__name__: _as_markdown(translate) for translate in (gettext, ngettext, pgettext)}
+    jinja.newstyle_gettext = jinja.policies["ext.i18n.trimmed"] = True  # type: ignore[attr-defined]
+    for helper in (code, listing, table, decimals, number, exact, percent, counted, upper_first):
         jinja.globals[helper.__name__] = jinja.filters[helper.__name__] = helper
+    jinja.globals |= {"cell_text": cell_text, "condition_text": condition_text}
     return jinja
 
 

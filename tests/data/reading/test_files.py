@@ -10,10 +10,10 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from netgain.base.errors import UserError
 from netgain.config.reading import ReadingConfig
 from netgain.data import limits
 from netgain.data.reading import read_table, table_from_frame
-from netgain.errors import UserError
 
 CLEAN = "city,rooms,price\nSão Paulo,2,10.5\nMarço,3,\nSão Paulo,-1,7\n"
 ROWS = [["São Paulo", "2", "10.5"], ["Março", "3", None], ["São Paulo", "-1", "7"]]
@@ -75,6 +75,11 @@ TWINS = {
     "zip": zipped({"a/houses.csv": CLEAN, "__MACOSX/._houses.csv": CLEAN, "README": "Hi"}),
     "arff": ARFF,
     "arff without a relation": ARFF.replace("@relation 'some houses'", ""),
+    "arff with tabs": ARFF.replace(",2,", "\t2\t").replace(",-1,", " -1 ").replace(" , Março,", "\tMarço\t"),
+    "arff with comments": ARFF.replace("?}", "?} % it's {odd}")
+    .replace("10.5", "10.5 % Bo's")
+    .replace("ta\n", "ta %\n"),
+    "arff with weights": ARFF.replace("10.5", "10.5, {0.5}").replace(",7", ",7 {2} % twice"),
     "xlsx": workbook(houses=TYPED),
     "xlsx with a title": workbook(houses=[[], [None, "Houses"], [], *([None, *row] for row in TYPED)]),
     "parquet": pd.DataFrame(TYPED[1:], columns=TYPED[0]).to_parquet(),
@@ -108,7 +113,7 @@ def test_twin_reads_as_the_clean_file(read, twin):
     [("junk line", "Cross"), ("totals", "Total"), ("units below", "EUR"), ("empty rows and columns", "2 empty rows")],
 )
 def test_what_is_left_out_is_stated(read, twin, words):
-    assert words in " ".join(read(TWINS[twin]).notes)
+    assert words in " ".join(map(str, read(TWINS[twin]).notes))
     assert read(CLEAN).notes == ()
 
 
@@ -166,6 +171,7 @@ def test_expected_names_find_the_header_of_a_tiny_file(read):
         ("a,b\n1,2,3\n", {}, "line 2: 3 fields"),
         ("a,b,c\n1,2,3\n4,5,6\n7,8", {}, "line 4: 2 fields"),
         ('a,b\n1,"x\n2,y\n3,z\n', {}, "line 2: a quotation mark"),
+        ('a,b\n1,2\n"x, "y" z",3\n', {}, "line 3: a quotation mark"),
         (ARFF + "Rio,1,2\n", {}, "line 11.*does not declare"),
         (ARFF.replace("@attribute price", "@attributes price"), {}, "line 5: '@attributes price"),
         (ARFF + "Março,1\n", {}, "line 11.*3 values"),
@@ -186,6 +192,22 @@ def test_a_fault_is_named(read, content, keys, message):
         read(content, **keys)
 
 
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [('"a "b" c"', 'a "b" c'), ('"Big" Jo', '"Big" Jo'), ('"12" pan"', '12" pan'), ('5" nail', '5" nail')],
+)
+@pytest.mark.parametrize("separator", ",\t|")
+def test_quotes_inside_a_value_are_kept(read, written, value, separator):
+    text = f'name;n\n"x;""y"" z";1\n{written};2\n'.replace(";", separator)
+    assert rows(read(text)) == [[f'x{separator}"y" z', "1"], [value, "2"]]
+
+
+def test_arff_keeps_percent_signs_and_says_that_weights_are_left_out(read):
+    table = read("@attribute a string\n@attribute b real\n@data\n'5 % {1}',12%\n{0 x, 1 2}, {3}\n")
+    assert rows(table) == [["5 % {1}", "12%"], ["x", "2"]]
+    assert (table.notes[0].kind, table.notes[0].values) == ("instance_weights", {"rows": 1})
+
+
 def test_sparse_arff_and_dates(read):
     text = "@relation r\n@attribute n real\n@attribute c {x,y}\n@attribute d date yyyy-MM-dd\n@data\n"
     assert rows(read(text + "{2 2024-01-31}\n{0 5, 1 y, 2 ?}\n")) == [["0", "x", "2024-01-31"], ["5", "y", None]]
@@ -195,7 +217,7 @@ def test_missing_markers_match_any_spelling_and_leave_the_digest(read):
     text = "a;b;c\n-200,0;-200;Unknown\n1,5;0;x\n0;?;x\n"
     table = read(text, missing=("-200", "unknown"), missing_in={"B": "0"})
     assert rows(table) == [[None, None, None], ["1,5", None, "x"], ["0", None, "x"]]
-    assert "4 values" in table.notes[0]
+    assert table.notes[0].values["count"] == 4
     assert table.digest == read(text).digest
 
 

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from netgain.base.errors import UserError
 from netgain.config.reading import ReadingConfig
 from netgain.data.columns import infer_schema
 from netgain.data.reading import read_table
-from netgain.errors import UserError
 
 CONFIG = ReadingConfig()
 WORDS = ["Março", "None", "NA", "a, b", "x;y", "it's", 'the "best"', "p|q", "two\nlines", "<b>"]

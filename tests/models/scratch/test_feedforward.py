@@ -3,7 +3,9 @@ import pytest
 import torch
 from torch.nn import functional
 
-from netgain.models.scratch.feedforward import Design, Networks
+from netgain.models.scratch.backprop import backward, gradient
+from netgain.models.scratch.feedforward import Design, Network
+from netgain.models.scratch.population import training_loss
 
 OUTPUTS_AND_LOSSES = [
     ("sigmoid", "squared_error"),
@@ -33,27 +35,16 @@ def torch_loss(design, vector, x, targets):
 @pytest.mark.parametrize("hidden", [(), (5,), (6, 2, 4)])
 @pytest.mark.parametrize("activation", ["sigmoid", "relu"])
 @pytest.mark.parametrize(("output", "loss"), OUTPUTS_AND_LOSSES)
-def test_loss_and_gradient_match_autograd_for_each_network_of_a_stack(hidden, activation, output, loss):
+def test_loss_and_gradient_match_autograd(hidden, activation, output, loss):
     rng = np.random.default_rng(0)
     design = Design((4, *hidden, 3), activation, output, loss)
-    vectors = rng.normal(scale=0.7, size=(3, design.n_parameters))
+    members = rng.normal(scale=0.7, size=(3, design.n_parameters))
     x, targets = rng.normal(size=(4, 7)), np.eye(3)[rng.integers(3, size=7)].T
-    stack = Networks.from_vectors(design, vectors)
-    for vector, found_loss, gradient in zip(vectors, stack.loss(x, targets), stack.gradient(x, targets), strict=True):
-        vector = torch.tensor(vector, requires_grad=True)
+    for parameters, members_loss in zip(members, training_loss(design, x, targets)(members), strict=True):
+        vector = torch.tensor(parameters, requires_grad=True)
         expected = torch_loss(design, vector, x, targets)
         expected.backward()
-        assert found_loss == pytest.approx(expected.item())
-        np.testing.assert_allclose(gradient, vector.grad, atol=1e-12)
-
-
-@pytest.mark.parametrize("activation", ["sigmoid", "relu"])
-def test_padding_changes_no_output_and_never_learns(activation):
-    rng = np.random.default_rng(1)
-    design = Design((4, 2, 3, 2), activation, "softmax", "cross_entropy")
-    narrow = Networks.from_vectors(design, rng.normal(size=(2, design.n_parameters)))
-    wide = narrow.resized((4, 5, 6, 2))
-    x, targets = rng.normal(size=(4, 9)), np.eye(2)[rng.integers(2, size=9)].T
-    np.testing.assert_allclose(wide.forward(x)[-1], narrow.forward(x)[-1])
-    assert np.abs(wide.gradient(x, targets)).sum() == pytest.approx(np.abs(narrow.gradient(x, targets)).sum())
-    np.testing.assert_array_equal(wide.resized(design.sizes).to_vectors(), narrow.to_vectors())
+        network = Network(design, parameters)
+        layers = network.forward(x)
+        assert [design.node_losses(layers[-1], targets).sum(), members_loss] == pytest.approx([expected.item()] * 2)
+        np.testing.assert_allclose(gradient(layers, backward(network, layers, targets)), vector.grad, atol=1e-12)

@@ -5,12 +5,12 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, NearestNeighbors
 from sklearn.preprocessing import KBinsDiscretizer
 
+from netgain.base.task import Task
 from netgain.models.scratch import FAMILIES, combinations, distances
 from netgain.models.scratch.edited_neighbours import EditedNeighbours
 from netgain.models.scratch.kmeans import KMeans
 from netgain.models.scratch.naive_bayes import NaiveBayes
 from netgain.models.scratch.neighbours import Neighbours
-from netgain.task import Task
 
 TASKS = {
     "binary": Task(kind="binary", target="y", classes=("no", "yes")),
@@ -68,14 +68,13 @@ def test_a_far_row_gets_its_nearest_neighbours_value():
 
 
 @pytest.mark.parametrize("kind", ["multiclass", "regression"])
-def test_an_edited_grid_is_knn_on_the_rows_that_their_nearest_neighbour_gets_right(kind, monkeypatch):
+def test_edited_knn_is_knn_on_the_rows_that_their_nearest_neighbour_gets_right(kind, monkeypatch):
     monkeypatch.setattr(distances, "DISTANCES_AT_ONCE", 1000)
     (x, y), (new, _) = rows(kind), rows(kind, seed=1, count=30)
     settings = combinations({"k": [1, 5], "epsilon": [0.3, 1.5], "sigma": [0.2, 2]})
-    models = [EditedNeighbours(TASKS[kind], 0, **options) for options in settings]
-    EditedNeighbours.fit_together(models, x, y)
     miss = np.abs(y[NearestNeighbors(n_neighbors=1).fit(x).kneighbors()[1][:, 0]] - y)
-    for options, found in zip(settings, EditedNeighbours.predict_together(models, new), strict=True):
+    for options in settings:
+        found = EditedNeighbours(TASKS[kind], 0, **options).fit(x, y).predict(new)
         kept = miss <= options["epsilon"] * y.std() if kind == "regression" else miss == 0
         assert 0 < kept.sum() < len(y)
         plain = Neighbours(TASKS[kind], 0, k=options["k"], sigma=options["sigma"]).fit(x[kept], y[kept])

@@ -1,46 +1,52 @@
 """`netgain export`: the hand-in folder, written into a course repository."""
 
-import os
-import shlex
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from netgain import stamps
+from netgain.base.console import say, shell_word
+from netgain.base.errors import UserError
+from netgain.base.files import relative_path
 from netgain.commands.export.contents import assemble
 from netgain.commands.export.delivery import deliver
 from netgain.commands.export.inputs import place_inputs, why_a_clone_would_fail
+from netgain.commands.hand_in import MANIFEST, refresh
 from netgain.commands.verify import final_results_path
 from netgain.config.loading import load_study
-from netgain.console import say
-from netgain.errors import UserError
-from netgain.evaluation import ledger
+from netgain.config.study import Study
 from netgain.report.checklist import print_checklist
 from netgain.report.results import Results, read_results
-from netgain.study import Study
+from netgain.run import ledger, stamps
 
 
 def export(study: Study, repo: Path) -> None:
     if not repo.is_dir():
         raise UserError(f"There is no folder {repo}. Name the root of your clone of the course repository.")
-    results = _final_results(study)
     repo = repo.resolve()
+    refresh(study)
+    results = _final_results(study)
     folder = repo / "docs" / "projects" / results.task
-    if folder.resolve() == study.root.resolve():
-        raise UserError("This study is the hand-in folder already. `make all` writes its report in place.")
+    if folder.resolve() != study.root.resolve():
+        _copy(study, results, repo, folder)
+    elif (folder / MANIFEST).exists():
+        say("This study is the hand-in folder already, and its report is up to date. Commit it.")
+    else:
+        raise UserError(f"This study lies in {folder}, where its hand-in would go. Move it, and export again.")
 
-    inputs = place_inputs(study, repo, folder)
-    # The folder is put together elsewhere first, so that a refusal leaves the repository as it was.
-    with TemporaryDirectory(prefix="netgain-export-") as scratch:
-        assemble(study, results, inputs, Path(scratch))
-        changed = deliver(Path(scratch), folder, study)
-
-    exported, shown = load_study(folder), os.path.relpath(folder)
-    say(f"Exported to {shown}: {changed:,} files written or removed.")
-    say(f"  From a clean clone, this reproduces the report: make -C {shlex.quote(str(folder.relative_to(repo)))}")
-    say("  Work on there from now on, or here and export again; not in both places. The notes are in notes.txt.")
+    exported = load_study(folder)
+    say(f"  From a clean clone, this reproduces the report: make -C {shell_word(str(folder.relative_to(repo)))}")
     for problem in why_a_clone_would_fail(exported, results, repo):
         say(f"  Warning: {problem}")
     print_checklist(results, exported)
+
+
+def _copy(study: Study, results: Results, repo: Path, folder: Path) -> None:
+    inputs = place_inputs(study, repo, folder)
+    # The folder is put together elsewhere first, so that a refusal leaves the repository as it was.
+    with TemporaryDirectory(prefix="netgain-export-") as scratch:
+        assemble(study, results, inputs, repo, folder, Path(scratch))
+        changed = deliver(Path(scratch), folder, study)
+    say(f"Exported to {relative_path(folder)}: {changed:,} files written or removed.")
+    say("  Work on there from now on, or here and export again; not in both places. The notes are in notes.txt.")
 
 
 def _final_results(study: Study) -> Results:
@@ -54,10 +60,11 @@ def _final_results(study: Study) -> Results:
             "When everything is decided, `make all` (netgain run) writes the final one."
         )
     results = read_results(path)
-    if ledger.recorded_look(study, results.pipeline) is None:
+    if ledger.look_status(study, results.pipeline) == "another":
+        differs = ledger.what_differs(study, results.pipeline)
         raise UserError(
-            "The config has other settings than the final report, so the folder would not reproduce it. Restore "
-            f"them and run again. {ledger.REOPEN_HINT}"
+            "The study has other settings or code than the final report, so the folder would not reproduce it. "
+            f"{differs}\nRestore them and run again. {ledger.REOPEN_HINT}"
         )
     for stage in stamps.STAGES:
         if reason := stamps.why_stale(study, stage, stamps.stage_inputs(study, stage)):

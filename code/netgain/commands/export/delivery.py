@@ -2,44 +2,39 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
-from pydantic import ValidationError
-
-from netgain import stamps
-from netgain.commands.export.contents import LEDGER, MANIFEST
+from netgain.base.errors import UserError
+from netgain.base.files import file_digest, write_bytes
+from netgain.base.phrases import listed
+from netgain.commands.hand_in import LEDGER, Manifest, refuse_edited_library, remove_files
+from netgain.commands.wheel import STAGE_FILES
 from netgain.config.loading import load_study
-from netgain.errors import UserError
-from netgain.evaluation.ledger import read_ledger
-from netgain.files import file_digest, write_bytes, write_text
-from netgain.phrases import listed
-from netgain.record import Record
+from netgain.config.study import SCRIPTS, Study
+from netgain.report.placeholder import is_placeholder
+from netgain.report.publish import set_placeholder_aside
 from netgain.results.ledger import Ledger
-from netgain.study import Study
-
-
-class Manifest(Record):
-    """What the last export wrote."""
-
-    format: Literal[1] = 1
-    files: dict[str, str]  # a path in the folder, and its digest
+from netgain.run import stamps
+from netgain.run.ledger import read_ledger
 
 
 def deliver(assembled: Path, folder: Path, study: Study) -> int:
     """Return how many files were written or removed."""
     paths = sorted(path for path in assembled.rglob("*") if path.is_file())
     new = {path.relative_to(assembled).as_posix(): file_digest(path) for path in paths}
-    last = _read_manifest(folder)
+    manifest = Manifest.read(folder)
+    last = manifest.files
     there = {name: file_digest(folder / name) for name in new | last if (folder / name).is_file()}
     changing = [name for name in new if there.get(name) != new[name]]
 
     _keep_looks(folder, study)
+    refuse_edited_library(folder, manifest)
     published = _published(study) | _published(replace(load_study(assembled), root=folder))
     edited = [
         name
         for name in changing
         if name in there and name != LEDGER and there[name] != last.get(name)
         if ((folder / name).resolve(), there[name]) not in published
+        if not (name == "index.md" and is_placeholder(folder / name))
     ]
     if edited:
         raise UserError(
@@ -49,23 +44,13 @@ def deliver(assembled: Path, folder: Path, study: Study) -> int:
         )
 
     stale = [name for name in last if name not in new and there.get(name) == last[name]]
+    set_placeholder_aside(folder / "index.md", study)
     for name in changing:
         write_bytes(folder / name, (assembled / name).read_bytes())
-    for name in stale:
-        (folder / name).unlink()
-    write_text(folder / MANIFEST, Manifest(files=new).model_dump_json(indent=1) + "\n")
+    remove_files(folder, stale)
+    own = [f"code/{name}" for name in STAGE_FILES if new[f"code/{name}"] != file_digest(SCRIPTS / name)]
+    Manifest(files=new, edited_stages=tuple(own)).write(folder)
     return len(changing) + len(stale)
-
-
-def _read_manifest(folder: Path) -> dict[str, str]:
-    """Without a readable one, every file that differs counts as edited."""
-    try:
-        files = Manifest.model_validate_json((folder / MANIFEST).read_bytes()).files
-    except (FileNotFoundError, ValidationError):
-        return {}
-    return {
-        name: digest for name, digest in files.items() if (folder / name).resolve().is_relative_to(folder.resolve())
-    }
 
 
 def _published(study: Study) -> set[tuple[Path, str]]:

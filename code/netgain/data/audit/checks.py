@@ -1,16 +1,19 @@
 """The checks that change nothing, and which of them apply to a split."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
+from netgain.base.fact import Fact
 from netgain.data.audit.columns import (
     capped_target,
-    repeated_entities,
+    coded_target,
     sentinel_values,
     thousands_as_decimals,
     useless_by_kind,
 )
-from netgain.data.audit.rows import absent_classes, copies_across_split, time_order
+from netgain.data.audit.rows import absent_classes, copies_across_split
 from netgain.data.columns import Schema, infer_schema
 from netgain.data.parts import Part
 from netgain.data.split import Split
@@ -18,23 +21,24 @@ from netgain.data.study_rows import StudyRows
 from netgain.results.pipeline import Finding
 
 
-def reading_findings(rows: StudyRows, split: Split, schema: Schema, doubts: tuple[str, ...]) -> list[Finding]:
+def reading_findings(rows: StudyRows, split: Split, schema: Schema, doubts: tuple[Fact, ...]) -> list[Finding]:
     """Whatever was dropped or changed on the way from the file to typed columns, counted over all rows."""
     notes = [*rows.notes, *split.target.notes, *doubts, *schema.parse(rows.cells)[1]]
-    return [Finding(kind="reading", message=note) for note in notes]
+    return [Finding(kind=note.kind, values=note.values) for note in notes]
 
 
 def check_values(train: Part, split: Split) -> list[Finding]:
     numbers = {str(name): column.to_numpy() for name, column in train.features.select_dtypes("number").items()}
-    target = split.target.task.target
+    target, findings = split.target.task.target, sentinel_values(numbers)
     if (y := split.uncut_target).dtype.kind == "f":
         numbers[target] = y
+        findings += coded_target(y, target, split.target.config.keep)
     capped = [] if split.target.task.is_classification else capped_target(y, target)
-    return [*sentinel_values(numbers, target), *thousands_as_decimals(numbers), *capped]
+    return [*findings, *thousands_as_decimals(numbers), *capped]
 
 
-def check_split(rows: StudyRows, split: Split, train: Part, test: Part, *, seed: int) -> list[Finding]:
-    """A dropped column still tells when a row was recorded, and whether two rows are the same case."""
+def check_split(rows: StudyRows, split: Split, train: Part, *, seed: int) -> list[Finding]:
+    """A dropped column still tells whether two rows are the same case."""
     rng, task = np.random.default_rng(seed), split.target.task
     schema = infer_schema(split.train.cells[list(dict.fromkeys(rows.data.drop))], rows.data, strict=False)
     dropped = split.train.parse(schema).features
@@ -52,9 +56,23 @@ def check_split(rows: StudyRows, split: Split, train: Part, test: Part, *, seed:
         can_regroup=rows.split.rule == "random",
         rng=rng,
     )
-    if rows.split.rule == "random":
-        findings += repeated_entities(train.features)
-    if rows.split.time is None and rows.split.group is None:
-        in_train, in_test = train.features.join(dropped), test.features.join(split.test.parse(schema).features)
-        findings += time_order(in_train, in_test, train.target, task, can_resplit=rows.given is None, rng=rng)
     return findings
+
+
+def why_stop(findings: Sequence[Finding]) -> str:
+    """The message for a study that has no recorded look; empty if it may go on."""
+    stops = [finding for finding in findings if finding.stops]
+    # A leak is measured on the target, so a fault in the target comes first.
+    if in_target := [str(finding) for finding in stops if finding.kind in ("coded_target", "disguised_target")]:
+        return "\n".join(in_target)
+    if not stops:
+        return ""
+    several = " A split follows one rule, and the first matters most." if len(stops) > 1 else ""
+    return "\n".join(
+        [
+            "A random split would give scores that are too good.",
+            *(str(finding) for finding in stops),
+            f"Set that key in the config.{several} Or, if the rows to predict will be like these held-out rows (from "
+            "the same cities, patients or months), set split.random: true, and the report will give both figures.",
+        ]
+    )

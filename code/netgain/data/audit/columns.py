@@ -7,20 +7,13 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pandas as pd
 
+from netgain.base.phrases import yaml_list, yaml_text
+from netgain.data.columns.free_text import ID_NAME, MIN_ROWS
+from netgain.data.columns.text import STRING
 from netgain.data.eda import as_numbers, column_kind, rows_at_ceiling
-from netgain.phrases import counted, listed, share, yaml_text
 from netgain.results.pipeline import Finding
 
-MIN_ROWS = 20  # fewer values than this can all differ by chance
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_]|^(index|unnamed: 0)$)|[a-z](Id|ID)$")
-
-# What each kind of column is, for one column and for several.
-USELESS = {
-    "empty": ("has no value in any training row", "have no value in any training row"),
-    "constant": ("has the same value in every training row", "have the same value in every training row"),
-    "identifier": ("looks like a row identifier", "look like row identifiers"),
-    "free_text": ("is text that seldom repeats", "are text that seldom repeats"),
-}
+MAX_CODES = 3  # such as one for "refused" and one for "unknown"
 
 
 def useless_columns(frame: pd.DataFrame, keep: Collection[str] = ()) -> list[Finding]:
@@ -30,11 +23,9 @@ def useless_columns(frame: pd.DataFrame, keep: Collection[str] = ()) -> list[Fin
 
 
 def useless_finding(kind: str, names: list[str], *, can_keep: bool = True) -> Finding:
-    several = len(names) > 1
-    message = f"{listed(names)} {USELESS[kind][several]}, and {'are' if several else 'is'} left out."
-    if can_keep and kind in ("identifier", "free_text"):
-        message += f" To use {'one' if several else 'it'} all the same, list it under data.keep."
-    return Finding(kind=kind, columns=tuple(names), message=message)
+    if kind in ("empty", "constant"):
+        return Finding.of(kind, columns=names)
+    return Finding.of(kind, columns=names, can_keep=can_keep)
 
 
 def useless_by_kind(frame: pd.DataFrame) -> dict[str, list[str]]:
@@ -53,14 +44,14 @@ def _useless_kind(name: str, column: pd.Series) -> str | None:
         return "empty"
     if len(distinct) == 1 and len(values) == len(column):  # with gaps, whether it is there may tell something
         return "constant"
-    if len(values) < MIN_ROWS or len(distinct) < len(values) / 2 or column_kind(column) == "date":
+    if len(values) < MIN_ROWS or len(distinct) < len(values) / 2 or column_kind(column) in ("date", "text"):
         return None
     distinct_share = len(distinct) / len(values)
     named_as_one = distinct_share >= 0.8 and bool(ID_NAME.search(name))
     if column_kind(column) == "number":
         is_whole = not (distinct % 1).any()
         return "identifier" if is_whole and (named_as_one or (distinct_share == 1 and _is_serial(distinct))) else None
-    words = column.dropna().iloc[:1000].astype("str").str.split().str.len().mean()
+    words = column.dropna().iloc[:1000].astype(STRING).str.split().str.len().mean()
     if words >= 5 or (words >= 2 and distinct_share >= 0.9):
         return "free_text"
     return "identifier" if named_as_one or distinct_share >= 0.95 else None
@@ -73,7 +64,7 @@ def _is_serial(distinct: np.ndarray) -> bool:
     return bool(span <= 5 * len(distinct) and expected_repeats >= 5 and not 1500 <= distinct[0] <= distinct[-1] <= 2100)
 
 
-def sentinel_values(numbers: Mapping[str, np.ndarray], target: str) -> list[Finding]:
+def sentinel_values(numbers: Mapping[str, np.ndarray]) -> list[Finding]:
     """Codes such as -200 or 999 at the end of a column, far from its other values."""
     counts: dict[float, dict[str, int]] = defaultdict(dict)
     for name, values in numbers.items():
@@ -81,19 +72,11 @@ def sentinel_values(numbers: Mapping[str, np.ndarray], target: str) -> list[Find
             counts[code][name] = int((values == code).sum())
     findings = []
     for code, rows in counts.items():
-        names = sorted(rows, key=lambda name: (name != target, -rows[name]))
-        places = listed(
-            (f"{'the target ' * (name == target)}{name} ({counted(rows[name], 'row')})" for name in names), 3
-        )
-        fix = f"data.missing: [{code:.0f}], which applies to every column"
+        names = sorted(rows, key=lambda name: -rows[name])
+        fix = f"data.missing: [{code:.0f}]"
         if len(names) == 1:
             fix = f"data.missing_in: {{{yaml_text(names[0])}: [{code:.0f}]}}"
-        message = (
-            f"In the training rows, {code:.0f} is far from every other value of {places}. It may be a code for "
-            f"{'a capped or unknown' if code > 0 else 'an unknown'} value, yet counts as a number. If it means "
-            f"missing, set {fix}."
-        )
-        findings.append(Finding(kind="sentinel", columns=tuple(names), message=message, limits_result=target in rows))
+        findings.append(Finding.of("sentinel", columns=names, rows=sum(rows.values()), value=code, setting=fix))
     return findings
 
 
@@ -112,16 +95,53 @@ def _sentinel(values: np.ndarray) -> float | None:
     return None
 
 
-def capped_target(y: np.ndarray, target: str) -> list[Finding]:
-    """A code such as 999 is left to `sentinel_values`."""
-    rows = rows_at_ceiling(y)
-    if not rows or len(np.unique(y)) < MIN_ROWS or _sentinel(y) == y.max():
+def coded_target(y: np.ndarray, target: str, keep: Collection[str] = ()) -> list[Finding]:
+    """A code for "unknown" in the target. Whichever model best guesses where it stands would win."""
+    if not (codes := _target_codes(y)) or target in keep:
         return []
-    message = (
-        f"The target {target} is exactly {y.max():,.10g}, its highest value, in {rows:,} training rows "
-        f"({share(rows, len(y))}). If larger values were cut off there, no model can learn them."
-    )
-    return [Finding(kind="capped_target", columns=(target,), message=message, limits_result=True)]
+    rows, written = int(np.isin(y, codes).sum()), [f"{code:.15g}" for code in codes]
+    return [
+        Finding.of(
+            "coded_target",
+            columns=[target],
+            codes=written,
+            rows=rows,
+            share=rows / len(y),
+            everywhere=f"data.missing: [{', '.join(written)}]",
+            here=f"data.missing_in: {{{yaml_text(target)}: [{', '.join(written)}]}}",
+            keep=f"data.keep: {yaml_list([*keep, target])}",
+            limits_result=True,
+            stops=True,
+        )
+    ]
+
+
+def _target_codes(y: np.ndarray) -> list[float]:
+    """The usual codes, or a few whole numbers but zero that repeat far beyond a varied target's other values."""
+    distinct, counts = np.unique(y, return_counts=True)
+    is_code = (distinct != 0) & (counts >= max(3, len(y) / 200))
+    for n_codes in range(MAX_CODES, 0, -1) if len(distinct) > MIN_ROWS else ():
+        for end in (slice(n_codes), slice(-n_codes, None)):
+            codes, others = distinct[end], np.delete(distinct, end)
+            if not is_code[end].all() or not all(re.fullmatch(r"-?(\d+|99+\.9+)", f"{c:.15g}") for c in codes):
+                continue
+            is_apart = np.abs(others[:, None] - codes).min() > np.ptp(others)
+            # A -1 may just be the low end of whole numbers, and then it is not much commoner than zero.
+            are_the_negatives = codes[-1] < 0 <= others[0] and (
+                others[0] > 0 or (others % 1).any() or counts[end].max() > 2 * counts[n_codes] + 3
+            )
+            if is_apart or are_the_negatives:
+                return list(codes)
+    return [] if (code := _sentinel(y)) is None else [code]
+
+
+def capped_target(y: np.ndarray, target: str) -> list[Finding]:
+    """A code such as 999 is left to `coded_target`."""
+    rows = rows_at_ceiling(y)
+    if not rows or len(np.unique(y)) < MIN_ROWS or y.max() in _target_codes(y):
+        return []
+    share = rows / len(y)
+    return [Finding.of("capped_target", columns=[target], value=y.max(), rows=rows, share=share, limits_result=True)]
 
 
 def thousands_as_decimals(numbers: Mapping[str, np.ndarray]) -> list[Finding]:
@@ -132,25 +152,6 @@ def thousands_as_decimals(numbers: Mapping[str, np.ndarray]) -> list[Finding]:
         if len(others) < MIN_ROWS or len(whole) < len(others) or not 900 <= whole.max() < 1000:
             continue
         if others.min() > 1 and (others.round(3) == others).all() and (others.round(2) != others).mean() > 0.75:
-            message = (
-                f"{name} holds whole numbers up to {whole.max():.0f} and, in {counted(len(others), 'training row')}, "
-                f"values such as {others.min():g}, which may stand for {others.min() * 1000:.0f}. They are read as "
-                "decimals. If they are thousands, correct the file."
-            )
-            findings.append(Finding(kind="thousands", columns=(name,), message=message, limits_result=True))
-    return findings
-
-
-def repeated_entities(frame: pd.DataFrame) -> list[Finding]:
-    """A column such as patient_id, whose rows a random split puts on both sides."""
-    findings = []
-    for name in filter(ID_NAME.search, frame.columns):
-        distinct = frame[name].nunique()
-        if max(MIN_ROWS, len(frame) / 50) <= distinct < frame[name].count():
-            message = (
-                f"{name} looks like an identifier that repeats: it has {distinct:,} values in {len(frame):,} training "
-                "rows. A random split can put rows of one value on both sides, so the scores may not hold for new "
-                f"values. Setting split.group: {yaml_text(name)} would test on new ones."
-            )
-            findings.append(Finding(kind="groups", columns=(name,), message=message, limits_result=True))
+            evidence = {"highest": whole.max(), "rows": len(others), "example": others.min()}
+            findings.append(Finding.of("thousands", columns=[name], **evidence, limits_result=True))
     return findings

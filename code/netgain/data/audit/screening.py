@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from netgain.base.errors import UserError
+from netgain.base.phrases import yaml_list
 from netgain.config.data import DataConfig
 from netgain.data.audit.columns import useless_by_kind, useless_finding
 from netgain.data.audit.disguise import find_disguises, stop_message
-from netgain.data.team import TeamTransformer
-from netgain.errors import UserError
-from netgain.phrases import listed
+from netgain.data.team.transformer import TeamTransformer
 from netgain.results.pipeline import Finding
 
 
@@ -35,37 +35,31 @@ def screen_columns(
             findings.append(useless_finding(kind, unused, can_keep=transformer is None))
             left_out.update(unused)
         if used and kind == "identifier":
-            message = (
-                f"The team's transformer uses what looks like a row identifier: {listed(used)}. If its values follow "
-                "the target, the scores are too good. data.drop would leave it out."
-            )
-            findings.append(Finding(kind="identifier_used", columns=tuple(used), message=message, limits_result=True))
+            findings.append(Finding.of("identifier_used", columns=used, limits_result=True))
 
     stops = []
     for disguise in find_disguises(train.drop(columns=list(left_out)), y, config.target):
+        leak = {"columns": disguise.columns, "evidence": disguise.evidence, "limits_result": True}
         if unused := [name for name in disguise.columns if transformer and not transformer.uses(name, train)]:
-            message = f"{disguise.evidence} The team's transformer leaves out {listed(unused)}."
-            findings.append(Finding(kind="unused", columns=tuple(unused), message=message))
+            findings.append(Finding.of("unused", columns=unused, evidence=disguise.evidence))
             left_out.update(unused)
         elif set(disguise.columns) <= set(config.keep):
-            message = (
-                f"{disguise.evidence} The config keeps {listed(disguise.columns)}, so the answer is in the inputs."
-            )
-            findings.append(
-                Finding(kind="disguised_target", columns=disguise.columns, message=message, limits_result=True)
-            )
+            findings.append(Finding.of("disguised_target", **leak))
+        elif disguise.is_product:
+            drop = f"data.drop: {yaml_list([*config.drop, *disguise.columns])}"
+            keep = f"data.keep: {yaml_list(dict.fromkeys([*config.keep, *disguise.columns]))}"
+            findings.append(Finding.of("disguised_target", **leak, drop=drop, keep=keep, stops=True))
         else:
             stops.append(disguise)
     if stops:
         raise DisguisedTarget(stop_message(stops, config), [name for stop in stops for name in stop.columns])
 
     if transformer and (ignored := transformer.ignored(train.drop(columns=list(left_out)))):
-        message = f"The team's transformer does not use {listed(ignored)}, so no model does."
-        findings.append(Finding(kind="unused", columns=tuple(ignored), message=message))
+        findings.append(Finding.of("unused", columns=ignored))
         left_out.update(ignored)
 
     kept = [name for name in train.columns if name not in left_out]
     if not kept:
-        reasons = " ".join(finding.message for finding in findings)
+        reasons = " ".join(map(str, findings))
         raise UserError(f"No column is left to predict {config.target} from. {reasons}")
     return kept, findings

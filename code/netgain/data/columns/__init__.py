@@ -1,4 +1,4 @@
-"""What the text in each column means: numbers, dates, times of day or levels."""
+"""What the text in each column means: numbers, dates, times of day, durations or levels."""
 
 from netgain.data.columns.inference import infer_schema
 from netgain.data.columns.schema import Column, Schema

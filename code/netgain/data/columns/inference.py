@@ -1,50 +1,67 @@
 """Deciding each column's type from its values."""
 
-import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from netgain.base.errors import UserError
+from netgain.base.fact import Fact
+from netgain.base.phrases import examples
 from netgain.config.reading import ReadingConfig
-from netgain.data.columns.dates import COMPACT_DATE, LOOKS_LIKE_DATE, best_formats, parse_dates, parse_times
-from netgain.data.columns.numbers import EITHER_WAY, Mark, WrittenNumbers, plain_numbers
+from netgain.data.columns.date_inference import DISGUISED, as_date, as_disguised_date
+from netgain.data.columns.dates import COMPACT_DATE, parse_times
+from netgain.data.columns.durations import duration_unit, fits_a_clock, looks_like_duration, parse_durations
+from netgain.data.columns.finding import FEW_LEVELS, Finding, as_category, fits
+from netgain.data.columns.free_text import is_free_text
+from netgain.data.columns.letter_case import case_clashes, is_deliberate
+from netgain.data.columns.number_inference import (
+    are_codes,
+    as_plain_number,
+    as_written_number,
+    has_leading_zeros,
+)
+from netgain.data.columns.numbers import plain_numbers
 from netgain.data.columns.schema import Column, Kind, Schema
-from netgain.data.columns.text import MISSING_WORDS, Distinct, as_arrow, fold, match_column, matches
-from netgain.errors import UserError
+from netgain.data.columns.text import (
+    MISSING_WORDS,
+    Distinct,
+    all_match,
+    as_arrow,
+    match_column,
+    matches,
+    setting_for,
+)
+from netgain.data.columns.units import mixed_units
 
-MOST = 0.9  # the share of a column that must fit a type; the rest is read as missing, and reported
-FEW_LEVELS = 12  # so few numbers beside a word, as in 1, 2, 3, 4+, lose nothing by being levels
-FEW_WORDS = 5  # so few words among many numbers are reasons why the number is missing
 _DIGIT = r"[0-9\x{ff10}-\x{ff19}]"
-_NUMBER_AND_UNIT = re.compile(r"[-+]?[\d.,]+ ?([^\W\d][^\d]{0,11}|°[CF]?)")
-
-
-@dataclass(frozen=True)
-class _Finding:
-    column: Column
-    mark: Mark | None = None  # the decimal mark that the values prove
-    unclear_number: str = ""  # a value such as 1,234
-    point_is_likely: bool = True  # as the decimal mark, if no value proves it
-    unclear_point: bool = False  # some value is like 1.234
-    unclear_date: str = ""
-    note: str = ""
 
 
 def infer_schema(
-    cells: pd.DataFrame, config: ReadingConfig, *, names: Collection[str] | None = None, strict: bool = True
+    cells: pd.DataFrame,
+    config: ReadingConfig,
+    *,
+    names: Collection[str] | None = None,
+    strict: bool = True,
+    basic: bool = False,
+    with_text: bool = False,
 ) -> Schema:
     """The schema of the columns in `names`, or of all. The others may still tell the table's decimal mark.
 
     Dates or numbers that could mean two things stop it, or if not `strict` are read one way with a note.
+    Free text is a category like any other, unless `with_text`.
+
+    `basic` knows only numbers with marks and units, English dates, times of day and levels. A table's digest rests on
+    it, and configs and ledgers store digests, so what it finds must never change.
     """
     chosen = set(cells.columns if names is None else names)
     wanted = {match_column(cells.columns, name): kind for name, kind in config.types.items()}
     wanted = {name: kind for name, kind in wanted.items() if name in chosen}
-    findings = [_examine(name, as_arrow(cells[name]), wanted.get(name), config) for name in cells.columns]
+    kinds: dict[str | None, Kind] = {name: "category" if kind == "text" else kind for name, kind in wanted.items()}
+    findings = [_examine(name, as_arrow(cells[name]), kinds.get(name), config, basic) for name in cells.columns]
     marks = {finding.mark for finding in findings if finding.mark}
     table_mark = marks.pop() if len(marks) == 1 else None
 
@@ -52,6 +69,9 @@ def infer_schema(
     for finding in findings:
         column, doubt = finding.column, ""
         if column.name not in chosen:
+            continue
+        if with_text and _is_text(column, cells[column.name], wanted.get(column.name)):
+            columns.append(Column(name=column.name, kind="text"))  # without levels, which would be the texts themselves
             continue
         mark = config.decimal or finding.mark or table_mark
         if column.kind == "number" and mark == ",":
@@ -63,134 +83,113 @@ def infer_schema(
             )
         elif finding.unclear_number and not (config.decimal or finding.mark or table_mark == "."):
             notes.append(
-                f"Column {column.name!r}: values such as {finding.unclear_number!r} are read with "
-                f"{column.decimal!r} as the decimal mark. If that is wrong, set data.decimal."
+                Fact.of("decimal_mark", column=column.name, example=finding.unclear_number, mark=column.decimal)
             )
-        if finding.unclear_date:
-            doubt = (
-                f"Column {column.name!r}: no date tells whether the day or the month comes first in "
-                f"{finding.unclear_date!r}. Set data.day_first to true or false."
-            )
+        if finding.doubt:
+            doubt = f"Column {column.name!r}: {finding.doubt}"
         if doubt and strict:
             raise UserError(doubt)
         if doubt:
-            notes.append(doubt)
+            notes.append(Fact.verbatim(doubt))  # a study stops at it, so no report has it
         if finding.note:
-            notes.append(f"Column {column.name!r}: {finding.note}")
+            notes.append(finding.note)
+        if column.kind == "number" and not basic and not match_column(config.any_scale, column.name):
+            column = column.with_scale(cells[column.name])
         columns.append(column)
-    return Schema(columns=tuple(columns), notes=tuple(notes))
+    return Schema(columns=tuple(columns), notes=tuple(notes), for_new_rows=False)
 
 
-def _examine(name: str, values: pa.Array, kind: Kind | None, config: ReadingConfig) -> _Finding:
+def _is_text(column: Column, cells: pd.Series, stated: Kind | None) -> bool:
+    return stated == "text" if stated else column.kind == "category" and is_free_text(column.name, cells)
+
+
+def _examine(name: str, values: pa.Array, kind: Kind | None, config: ReadingConfig, basic: bool) -> Finding:
     values = values.drop_null()
     if kind is None and len(values) and matches(values[:200], r"^-?\d{16,}$").mean() > 0.5:
         kind = "category"  # codes with more digits than a float keeps
-    if kind is None and _all_match(values, COMPACT_DATE):
+    if kind is None and all_match(values, COMPACT_DATE):
         kind = "date"
+    may_be_dates = kind in (None, "date") and not basic and matches(values[:20], DISGUISED).any()
+    if may_be_dates and (disguised := as_disguised_date(name, _filled(values), config, forced=kind is not None)):
+        return disguised
+    if kind is None and not basic and has_leading_zeros(values) and are_codes(_filled(values)):
+        codes = as_category(name, Distinct.of(values), Fact.of("leading_zeros", column=name))
+        return replace(codes, column=codes.column.model_copy(update={"padded": True}))
     if kind in (None, "number") and plain_numbers(values) is not None:
-        return _plain_number(name, values)
-    distinct = Distinct.of(values)
-    if kind == "category" or (kind is None and not matches(distinct.values, _DIGIT).any()):
-        return _category(name, distinct)
-    filled = Distinct.of(values.filter(~distinct.spread(matches(distinct.values, MISSING_WORDS), False)))
-    if not len(filled.values):
-        return _Finding(Column(name=name, kind=kind)) if kind else _category(name, distinct)
+        return as_plain_number(name, values)
 
+    distinct = Distinct.of(values)
     finding = None
+    if kind != "category" and (kind or matches(distinct.values, _DIGIT).any()):
+        finding = _from_digits(name, _filled(values), distinct, kind, config, basic)
+    finding = finding or as_category(name, distinct)
+    return _with_case(finding, distinct, config) if finding.column.kind == "category" and not basic else finding
+
+
+def _filled(values: pa.Array) -> Distinct:
+    distinct = Distinct.of(values)
+    is_missing = matches(distinct.values, MISSING_WORDS)
+    return Distinct.of(values.filter(~distinct.spread(is_missing, False))) if is_missing.any() else distinct
+
+
+def _from_digits(
+    name: str, filled: Distinct, whole: Distinct, kind: Kind | None, config: ReadingConfig, basic: bool
+) -> Finding | None:
+    """Numbers, times of day, durations or dates, whichever fits first."""
+    if not len(filled.values):
+        return Finding(Column(name=name, kind=kind)) if kind else None
+    forced, finding = kind is not None, None
     if kind in (None, "number"):
-        finding = _number(name, filled, distinct, forced=kind is not None)
-    if finding is None and kind in (None, "time") and _fits(filled, ~np.isnan(parse_times(filled.values)), kind):
-        finding = _Finding(Column(name=name, kind="time"))
+        finding = as_written_number(name, filled, whole, forced=forced, basic=basic)
+    if not basic and (kind == "duration" or (kind is None and _are_durations(filled, finding))):
+        finding = _as_duration(name, filled)
+    if (
+        finding is None
+        and kind in (None, "time")
+        and fits(filled, ~np.isnan(parse_times(filled.values)), forced=forced)
+    ):
+        finding = Finding(Column(name=name, kind="time", unit="" if basic else "hours"))
     if finding is None and kind in (None, "date"):
-        finding = _date(name, filled, distinct, kind, config.day_first)
+        finding = as_date(name, filled, whole, config, forced=forced, basic=basic)
     if finding is None and kind:
         raise UserError(
             f"data.types says that column {name!r} is a {kind}, but none of its values reads as one "
             f"(it holds {filled.values[0].as_py()!r}). Correct data.types."
         )
-    return finding or _category(name, distinct)
+    return finding or as_category(name, whole, mixed_units(name, filled))
 
 
-def _all_match(values: pa.Array, pattern: str) -> bool:
-    return len(values) > 0 and all(matches(part, pattern).all() for part in (values[:20], values))
+def _are_durations(filled: Distinct, as_number: Finding | None) -> bool:
+    """`90 min` alone is a number with a unit, but not beside `2 h`."""
+    readable = looks_like_duration(filled.values)
+    if not fits(filled, readable):
+        return False
+    if as_number is not None:
+        column = as_number.column
+        has_unit = pc.ends_with(filled.values, column.unit).to_numpy(zero_copy_only=False)
+        return not (column.suffixes or column.endings) and bool((readable & ~has_unit).any())
+    if fits(filled, matches(filled.values, r"^\d+:")):
+        return not fits_a_clock(filled)
+    may_be_codes = len(filled.values) <= FEW_LEVELS or matches(filled.values, r"^\d+[A-Z]$").any()  # 3D, 12M
+    return not may_be_codes or bool(matches(filled.values, r"\d[^\d.]+\d").any())
 
 
-def _fits(distinct: Distinct, readable: np.ndarray, forced: Kind | None = None) -> bool:
-    return bool(readable.any()) if forced else distinct.count(readable) >= MOST * len(distinct.codes)
-
-
-def _plain_number(name: str, values: pa.Array) -> _Finding:
-    column = Column(name=name, kind="number")
-    with_point = values.filter(pc.match_substring(values, "."))
-    if not len(with_point):
-        return _Finding(column)
-    if _all_match(with_point, EITHER_WAY):
-        likely = _point_is_likely(values, with_point)
-        return _Finding(column, unclear_number=with_point[0].as_py(), point_is_likely=likely, unclear_point=True)
-    return _Finding(column, mark=".")
-
-
-def _point_is_likely(numbers: pa.Array, unclear: pa.Array) -> bool:
-    """Decimals are either padded, and then `850` is `850.000`, or they are not, and then none ends in 0."""
-    beside_whole_numbers = matches(numbers, r"^[^.,]*[1-9][^.,]*$").any()
-    if matches(unclear, ",").any():
-        return bool(beside_whole_numbers and matches(unclear, r",\d\d0").any())
-    return not beside_whole_numbers
-
-
-def _number(name: str, filled: Distinct, whole: Distinct, *, forced: bool) -> _Finding | None:
-    unit = _shared_unit(filled) if forced or len(filled.values) > FEW_LEVELS else ""
-    written = WrittenNumbers(filled.values, unit)
-    is_number = written.is_number
-    share = filled.count(is_number) / len(filled.codes)
-    many_numbers = is_number.sum() > FEW_LEVELS
-    few_words = (~is_number).sum() <= (FEW_WORDS if share > 0.5 else 1)
-    if not (share >= 0.99 or (many_numbers and (share >= MOST or few_words)) or (forced and share > 0)):
-        if share <= 0.5 or (share < 0.8 and (~is_number).sum() > FEW_LEVELS):  # codes, such as ticket numbers
-            return None
-        note = (
-            f"{share:.0%} of the values are numbers, but it is read as a category because of "
-            f"{filled.examples(~is_number)}. To read those as missing, set its type to number in data.types."
-        )
-        return _category(name, whole, note)
-
-    points, commas = filled.count(written.needs_point), filled.count(written.needs_comma)
-    unclear = filled.values.filter(written.either_way)
-    return _Finding(
-        Column(name=name, kind="number", unit=unit),
-        mark="," if commas > points else "." if points else None,
-        unclear_number=unclear[0].as_py() if len(unclear) else "",
-        point_is_likely=_point_is_likely(filled.values.filter(is_number), unclear),
-        unclear_point=bool((written.has_point & ~np.isnan(written.with_comma)).any()),
-        note=f"read as numbers, without the unit {unit!r}." if unit else "",
-    )
-
-
-def _shared_unit(filled: Distinct) -> str:
-    """`kg` if nearly every value ends in it. In `5k` beside `500` the letter is no unit."""
-    found = _NUMBER_AND_UNIT.fullmatch(filled.values[int(filled.counts.argmax())].as_py())
-    if found and _fits(filled, pc.ends_with(filled.values, found[1]).to_numpy(zero_copy_only=False)):
-        return found[1]
-    return ""
-
-
-def _date(name: str, filled: Distinct, whole: Distinct, forced: Kind | None, day_first: bool | None) -> _Finding | None:
-    if not (forced or _fits(filled, matches(filled.values, LOOKS_LIKE_DATE))):
+def _as_duration(name: str, filled: Distinct) -> Finding | None:
+    example = filled.values.filter(looks_like_duration(filled.values))[:1]
+    if not len(example):
         return None
-    formats = best_formats(filled.values)
-    date_format = formats[-1] if day_first is False else formats[0]
-    unread = np.isnat(parse_dates(filled.values, date_format))
-    if not _fits(filled, ~unread, forced):
-        note = (
-            f"read as a category, as no one date format fits it ({filled.examples(unread)}). Write dates as 2024-01-31."
-        )
-        return None if forced else _category(name, whole, note if len(filled.values) > FEW_LEVELS else "")
-    unclear = filled.values[0].as_py() if len(formats) > 1 and day_first is None else ""
-    return _Finding(Column(name=name, kind="date", date_format=date_format), unclear_date=unclear)
+    column = Column(name=name, kind="duration", unit=duration_unit(filled))
+    number = parse_durations(example, duration_unit(filled))[0]
+    note = Fact.of("durations", column=name, unit=column.unit, example=example[0].as_py(), value=number)
+    return Finding(column, note=note)
 
 
-def _category(name: str, distinct: Distinct, note: str = "") -> _Finding:
-    commonest: dict[str, str] = {}
-    for _, spelling in sorted(zip((-distinct.counts).tolist(), distinct.values.to_pylist(), strict=True)):
-        commonest.setdefault(fold(spelling), spelling)
-    return _Finding(Column(name=name, kind="category", levels=tuple(sorted(commonest.values()))), note=note)
+def _with_case(finding: Finding, distinct: Distinct, config: ReadingConfig) -> Finding:
+    name = finding.column.name
+    match_case, note = setting_for(name, config.match_case), finding.note
+    if match_case is None and len(finding.column.levels) < len(distinct.values):
+        deliberate = next(filter(is_deliberate, case_clashes(distinct)), None)
+        if deliberate:
+            match_case = True
+            note = Fact.of("case_kept", column=name, examples=examples(deliberate))
+    return as_category(name, distinct, note, match_case=True) if match_case else finding

@@ -3,29 +3,32 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from netgain.errors import UserError
-from netgain.phrases import quoted
+from netgain.base.errors import UserError
+from netgain.base.phrases import examples, quoted
 
 # Missing among numbers and dates. Among text they are levels: NA is Namibia, and None is a kind of pool.
 MISSING_WORDS = r"(?i)^(na|n/a|n\.a\.?|nan|nat|none|null|nil|missing|<na>|\\n|\?|\.|[-–—]+|#[a-z/0]+[!?]?)$"
+# Text that may be missing. It is pandas 3's "str", which in pandas 2 would turn a missing value into the word `nan`.
+STRING = pd.StringDtype("pyarrow_numpy") if pd.__version__.startswith("2.2.") else pd.StringDtype("pyarrow", np.nan)
+Setting = TypeVar("Setting")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 _PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---")
 
 
-def fold(text: str) -> str:
+def fold(text: str, *, match_case: bool = False) -> str:
     """What `Yes`, `YES` and `yes ` have in common, and so have `2` and `2.0`."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
-    text = " ".join(text.casefold().split())
+    text = " ".join((text if match_case else text.casefold()).split())
     whole = _WHOLE_NUMBER.fullmatch(text)
     return whole[1] if whole else text
 
@@ -51,18 +54,28 @@ def find_column(names: Iterable[str], wanted: str, *, key: str) -> str:
     raise UserError(f"{key} names the column {wanted!r}, which the table does not have. {advice}")
 
 
+def setting_for(name: str, by_column: Mapping[str, Setting]) -> Setting | None:
+    """A column's entry in a config key such as `data.last_year`."""
+    key = match_column(by_column, name)
+    return None if key is None else by_column[key]
+
+
 def _name_key(name: str) -> str:
     return fold(name).replace(" ", "").replace("_", "")
 
 
 def as_arrow(cells: pd.Series) -> pa.Array:
-    values = pa.array(cells.array if isinstance(cells.dtype, pd.StringDtype) else cells.astype("str").array)
+    values = pa.array(cells.array if isinstance(cells.dtype, pd.StringDtype) else cells.astype(STRING).array)
     values = values.cast(pa.large_string())
     return values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
 
 
 def matches(values: pa.Array, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(values, pattern).fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def all_match(values: pa.Array, pattern: str) -> bool:
+    return len(values) > 0 and all(matches(part, pattern).all() for part in (values[:20], values))
 
 
 @dataclass(frozen=True)
@@ -86,5 +99,5 @@ class Distinct:
     def count(self, chosen: np.ndarray) -> int:
         return int(self.counts[chosen].sum())
 
-    def examples(self, chosen: np.ndarray) -> str:
-        return quoted(self.values.filter(chosen).to_pylist())
+    def examples(self, chosen: np.ndarray) -> tuple[str, ...]:
+        return examples(value.as_py() for value in self.values.filter(chosen))

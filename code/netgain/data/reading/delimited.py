@@ -1,8 +1,7 @@
-"""From bytes to text, and from delimited text to a grid."""
+"""From delimited text to a grid."""
 
 import csv
 import io
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -10,35 +9,20 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
-from charset_normalizer import from_bytes
 
+from netgain.base.errors import UserError
+from netgain.base.fact import Fact
+from netgain.base.phrases import examples
+from netgain.data.columns.text import matches
 from netgain.data.limits import MAX_BYTES, check_shape
 from netgain.data.reading.grid import TEXT, Grid, grid_from_rows, stripped
-from netgain.errors import UserError
 
 SEPARATORS = "\t;,|"  # of two that fit equally well the earlier wins: `1,5;2,5` holds two numbers
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]  # the likeliest first
 SAMPLE_LINES = 60
 _QUOTED = r'"[^"]*"'
 
 
-def decode(content: bytes, encoding: str | None, name: str, notes: list[str]) -> str:
-    """The text, with every line ending in a line feed."""
-    allowed = [encoding.removesuffix("-sig")] if encoding else ENCODINGS
-    readings = from_bytes(content, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False)
-    if not readings:
-        raise UserError(f"{name} is not {encoding or 'UTF-8, UTF-16 or Windows-1252'} text. Set data.encoding.")
-    # The library's own favourite takes some short UTF-8 files for UTF-16. Text has line ends, and no NULs.
-    reading = min(
-        readings, key=lambda r: ("\0" in str(r)[:9], "\n" not in str(r), encoding or ENCODINGS.index(r.encoding))
-    )
-    if reading.encoding == "cp1252" and not encoding:
-        notes.append("The file is not UTF-8 and was read as cp1252. If letters look wrong, set data.encoding.")
-    text = str(reading).removeprefix("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def read_delimited(text: str, separator: str | None, skip: int, name: str) -> Grid:
+def read_delimited(text: str, separator: str | None, skip: int, name: str, notes: list[Fact]) -> Grid:
     check_shape(text.count("\n"), 1, name)
     if skip:  # blanked, so that lines keep their numbers and a stray quote in them does no harm
         text = "\n" * min(skip, text.count("\n")) + "".join(text.split("\n", skip)[skip:])
@@ -48,7 +32,34 @@ def read_delimited(text: str, separator: str | None, skip: int, name: str) -> Gr
     if separator == " ":
         text = "\n".join("\t".join(re.findall(rf"{_QUOTED}|\S+", line)) for line in text.split("\n"))
         separator = "\t"
+    if not _is_well_quoted(text, separator):  # Arrow would drop the odd quotes in silence
+        return grid_from_rows(_rows(_keep_inner_quotes(text, separator, notes), separator, name), name)
     return _read_rectangle(text, separator, name) or grid_from_rows(_rows(text, separator, name), name)
+
+
+def _is_well_quoted(text: str, separator: str) -> bool:
+    """Whether every field that opens with a quotation mark also closes with one, and doubles those between."""
+    end = rf"\x{ord(separator):02x}\n"
+    field = rf' *(("[^"]*")+ *|[^" {end}][^{end}]*)?'
+    return '"' not in text or bool(matches(pa.array([text], TEXT), rf"^{field}([{end}]{field})*$")[0])
+
+
+def _keep_inner_quotes(text: str, separator: str, notes: list[Fact]) -> str:
+    """Quote `"a "b" c"` and `"Big" Joe` properly. With a separator inside, a field's end is unclear, so it is left."""
+    end = rf"\x{ord(separator):02x}\n"
+    kept: list[str] = []
+
+    def requote(field: re.Match[str]) -> str:
+        if field["odd"] is None:
+            return field[0]
+        value = field["odd"].rstrip()
+        kept.append(value[1:-1] if value.endswith('"') else value)
+        return '"' + kept[-1].replace('"', '""') + '"'
+
+    text = re.sub(rf'(?<![^{end}]) *(?:(?:"[^"]*")++ *(?![^{end}])|(?P<odd>"[^"{end}]*"[^{end}]*))', requote, text)
+    if kept:
+        notes.append(Fact.of("inner_quotes", count=len(kept), examples=examples(kept)))
+    return text
 
 
 def _sniff(text: str) -> str:
@@ -89,7 +100,10 @@ def _read_rectangle(text: str, separator: str, name: str) -> Grid | None:
         return None
     if len(table) != height:
         return None
-    return Grid([stripped(column) for column in table.columns], np.arange(1, height + 1), np.full(height, width))
+    fields = np.full(height, width)
+    if "\n\n" in text:  # Arrow pads a blank line to a row of empty cells
+        fields[[not line for line in text.split("\n")[:-1]]] = 0
+    return Grid([stripped(column) for column in table.columns], np.arange(1, height + 1), fields)
 
 
 def _rows(text: str, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:

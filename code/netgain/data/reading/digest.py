@@ -16,7 +16,7 @@ def content_digest(cells: pd.DataFrame, config: ReadingConfig) -> str:
     """Only JSON and little-endian arrays are hashed, so no library's version has a say."""
     spelling = ReadingConfig(decimal=config.decimal, day_first=config.day_first)
     digest = hashlib.sha256()
-    for column in infer_schema(cells, spelling, strict=False).columns:
+    for column in infer_schema(cells, spelling, strict=False, basic=True).columns:
         values, _ = column.parse(cells[column.name])
         levels = []
         if isinstance(values, pd.Categorical):

@@ -1,37 +1,39 @@
-"""Archives, workbooks, Parquet and ARFF. A file's content tells its format, whatever its name says."""
+"""Archives, workbooks and Parquet. A file's content tells its format, whatever its name says."""
 
 import bz2
-import csv
 import gzip
 import io
 import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
+from netgain.base.errors import UserError
+from netgain.base.fact import Fact
+from netgain.base.phrases import quoted
 from netgain.config.reading import ReadingConfig
 from netgain.data.columns.text import match_column
 from netgain.data.limits import check_bytes, check_shape
-from netgain.data.reading.delimited import decode, read_delimited
+from netgain.data.reading.arff import read_arff
+from netgain.data.reading.decoding import decode
+from netgain.data.reading.delimited import read_delimited
 from netgain.data.reading.grid import Grid, cell_text, grid_from_rows
-from netgain.errors import UserError
-from netgain.phrases import quoted
+from netgain.data.reading.unpacked_size import check_parquet, check_workbook
 
 _COMPRESSED: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 _DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _NOT_A_TABLE = re.compile(r'\s*(<[!?]?(doctype|html|xml)|\[?\s*\{\s*"|%PDF)', re.IGNORECASE)
-_ARFF_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'((?:\\.|[^'\\])*)'|"([^"]*)"|([^\s{]+))\s*(.+)""", re.IGNORECASE)
 
 
-def read_file(path: Path, config: ReadingConfig, name: str, notes: list[str]) -> Grid | pd.DataFrame:
+def read_file(path: Path, config: ReadingConfig, name: str, notes: list[Fact]) -> Grid | pd.DataFrame:
     """A frame from a format that names its columns, and otherwise a grid whose header is still to be found."""
     try:
         content = _unpack(path, config.sheet, name, notes)
@@ -41,18 +43,18 @@ def read_file(path: Path, config: ReadingConfig, name: str, notes: list[str]) ->
         return _read_workbook(content, config.sheet, name, notes)
     if content.startswith(_PARQUET) and b"\0" in content:
         return _read_parquet(content, name)
-    text = decode(content, config.encoding, name, notes)
+    text = decode(content, config, name, notes)
     del content
     if text.startswith("version https://git-lfs"):
         raise UserError(f"{name} is a Git LFS pointer, not the table itself. Run `git lfs pull`.")
     if _NOT_A_TABLE.match(text[:1000]) or len(re.findall("[\x01-\x08]", text[:1000])) > 5:
         raise UserError(f"{name} is not a table that netgain reads. Save it as CSV, Excel, Parquet or ARFF.")
     if re.search(r"(?im)^[ \t]*@(relation|attribute)\s", text[:100_000]):
-        return _read_arff(text, name)
-    return read_delimited(text, config.separator, config.skip or 0, name)
+        return read_arff(text, name, notes)
+    return read_delimited(text, config.separator, config.skip or 0, name, notes)
 
 
-def _unpack(path: Path, member: str | None, name: str, notes: list[str]) -> bytes:
+def _unpack(path: Path, member: str | None, name: str, notes: list[Fact]) -> bytes:
     check_bytes(path.stat().st_size, name)
     content = path.read_bytes()
     for signature, open_compressed in _COMPRESSED.items():
@@ -66,9 +68,11 @@ def _unpack(path: Path, member: str | None, name: str, notes: list[str]) -> byte
                 for entry in archive.infolist()
                 if not entry.is_dir() and not re.search(r"(^|/)(\.|__MACOSX)", entry.filename)
             }
-            content = _read_within_limit(archive.open(_choose(sizes, member, "file", name, notes)), name)
+            chosen = _choose(sizes, member, "file", name, notes)
+            check_bytes(sizes[chosen], name)
+            content = _read_within_limit(archive.open(chosen), name)
     if content.startswith(_ZIP):
-        check_bytes(sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()), name)
+        check_workbook(content, name)
     return content
 
 
@@ -85,7 +89,7 @@ def _read_within_limit(file: Any, name: str) -> bytes:
     return b"".join(chunks)
 
 
-def _choose(sizes: dict[str, int], wanted: str | None, what: str, name: str, notes: list[str]) -> str:
+def _choose(sizes: dict[str, int], wanted: str | None, what: str, name: str, notes: list[Fact]) -> str:
     """The sheet or archived file that is asked for, or else the one beside which the others are mere remarks."""
     if wanted is not None:
         if (found := match_column(sizes, wanted)) is None:
@@ -98,11 +102,11 @@ def _choose(sizes: dict[str, int], wanted: str | None, what: str, name: str, not
     if others and sizes[largest] < 10 * sizes[others[0]]:
         raise UserError(f"{name} holds the {what}s {quoted(ranked, 20)}. Name one in data.sheet.")
     if others:
-        notes.append(f"Read the {what} {largest!r}, by far the largest, and not {quoted(others)} (see data.sheet).")
+        notes.append(Fact.of("largest_part", part=what, chosen=largest, others=others))
     return largest
 
 
-def _read_workbook(content: bytes, wanted: str | None, name: str, notes: list[str]) -> Grid:
+def _read_workbook(content: bytes, wanted: str | None, name: str, notes: list[Fact]) -> Grid:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -122,52 +126,8 @@ def _read_parquet(content: bytes, name: str) -> pd.DataFrame:
     from pyarrow.parquet import ParquetFile
 
     try:
-        file = ParquetFile(pa.BufferReader(content))
-        check_shape(file.metadata.num_rows, file.metadata.num_columns, name)
-        check_bytes(sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)), name)
-        frame = file.read().to_pandas(integer_object_nulls=True)
+        check_parquet(content, name)
+        frame = ParquetFile(pa.BufferReader(content)).read().to_pandas(integer_object_nulls=True)
     except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
         raise UserError(f"{name} cannot be read as Parquet ({error}). Check the file, or get it again.") from None
     return frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
-
-
-def _read_arff(text: str, name: str) -> pd.DataFrame:
-    import arff
-
-    lines = text.split("\n")
-    names = _simplify_declarations(lines)
-    check_shape(len(lines) - len(names), len(names), name)
-    decoder = arff.ArffDecoder()
-    try:
-        rows: Iterable[list] = decoder.decode(["@relation table", *lines], return_type=arff.DENSE_GEN)["data"]
-        grid = grid_from_rows(enumerate(rows), name)
-    except (arff.ArffException, ValueError, IndexError, OverflowError, csv.Error) as error:
-        line = min(decoder._current_line - 1, len(lines))  # the library puts no line in errors of the data section
-        cause = {
-            arff.BadNominalValue: "holds a level that its @attribute line does not declare",
-            arff.BadDataFormat: f"does not have the {len(names)} values that the @attribute lines declare",
-        }.get(type(error), "is not valid ARFF here; check its quotes, and that @data follows the @attribute lines")
-        as_written = text.split("\n")[line - 1]
-        raise UserError(f"{name}, line {line}: {quoted([as_written])} {cause}.") from None
-    frame = pd.DataFrame(
-        {i: pd.array(column, "str") for i, column in enumerate(grid.columns)}, columns=range(len(names))
-    )
-    return frame.set_axis(names, axis=1)
-
-
-def _simplify_declarations(lines: list[str]) -> list[str]:
-    """Take the names out, and declare all but levels as text: liac-arff refuses dates and rounds `integer` values."""
-    names: list[str] = []
-    for i, line in enumerate(map(str.strip, lines)):
-        if line.lower().startswith("@data"):
-            lines[i] = line
-            break
-        if line.lower().startswith("@relation"):
-            lines[i] = ""
-        elif attribute := _ARFF_ATTRIBUTE.fullmatch(line):
-            names.append((attribute[1] or attribute[2] or attribute[3] or "").replace("\\'", "'"))
-            levels = re.match(r"\{.*\}", attribute[4])
-            lines[i] = f"@attribute a{i} {levels[0] if levels else 'string'}"
-        elif line.lower().startswith("@attribute"):
-            lines[i] = "@attribute"  # so that the library refuses this line too
-    return names

@@ -10,7 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from netgain.data.limits import check_shape
+from netgain.data.columns.text import STRING
+from netgain.data.limits import check_bytes, check_shape
 
 TEXT = pa.large_string()
 _PADDING = " \t\r\n\v\f\0\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff"
@@ -55,15 +56,17 @@ def grid_from_rows(rows: Iterable[tuple[int, Sequence[str]]], name: str) -> Grid
     batches: list[tuple[int, list[pa.Array]]] = []
     lines: list[int] = []
     fields: list[int] = []
-    width = 0
+    width = size = 0
     while batch := list(islice(rows, 2000)):
         lines += [line for line, _ in batch]
         fields += [len(row) for _, row in batch]
         width = max(width, *fields[-len(batch) :])
         check_shape(len(lines), width, name)
         batches.append((len(batch), [pa.array(cells, TEXT) for cells in zip_longest(*(row for _, row in batch))]))
+        size += sum(column.nbytes - 8 * len(column) for column in batches[-1][1])  # less the cells' offsets
+        check_bytes(size, name)
     columns = [
-        stripped(pa.chunked_array([part[i] if i < len(part) else pa.nulls(size, TEXT) for size, part in batches]))
+        stripped(pa.chunked_array([part[i] if i < len(part) else pa.nulls(count, TEXT) for count, part in batches]))
         for i in range(width)
     ]
     return Grid(columns, np.array(lines, int), np.array(fields, int))
@@ -88,5 +91,5 @@ def column_text(column: pd.Series) -> pa.Array:
     if isinstance(column.dtype, pd.StringDtype) or column.dtype.kind in "iu" or column.dtype in ("float32", "float64"):
         return stripped(pa.array(column))
     if column.dtype.kind in "Mb":
-        return stripped(pa.array(column.astype("str")))
+        return stripped(pa.array(column.astype(STRING)))
     return stripped(pa.array([cell_text(value) for value in column], TEXT))

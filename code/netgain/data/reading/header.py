@@ -85,7 +85,7 @@ def find_start(top: Top, config: ReadingConfig, expected: Sequence[str]) -> Star
     if header is None:
         header = max((row for row in labels if row in candidates), key=lambda row: _merit(top, row), default=None)
         if header is None or (top.is_sparse(header) and top.words[end].any()):
-            names_are_known = config.columns is not None or any(re.fullmatch(r"column_\d+", name) for name in expected)
+            names_are_known = config.columns is not None or _are_numbered(expected)
             rows = (row for row in (end, first) if row in candidates)
             header = next((row for row in rows if _looks_like_names(top, row, in_doubt=not names_are_known)), header)
     if header is None:
@@ -94,6 +94,25 @@ def find_start(top: Top, config: ReadingConfig, expected: Sequence[str]) -> Star
     while (data in labels and top.grid.fields[data] == top.grid.fields[header]) or _is_rule(top, data):
         data += 1  # a row of units, or of dashes
     return Start(header, data)
+
+
+def find_header_of_new_rows(top: Top, config: ReadingConfig, expected: Sequence[str]) -> int | None:
+    """In rows to predict, an odd first row is data unless it has the expected names, or could be other names."""
+    header = find_start(top, config, expected).header
+    if (
+        header is None
+        or config.header
+        or _row_naming(top, [*expected, *(config.columns or ())], range(top.height)) is not None
+    ):
+        return header
+    words = top.cells[header, top.words[header] & top.numeric]
+    is_data = top.recurring(header).any() or top.values[header].any() or len(set(words)) == 1 < len(words)
+    names_are_known = config.columns is not None or _are_numbered(expected)
+    return None if is_data and names_are_known else header
+
+
+def _are_numbered(names: Sequence[str]) -> bool:
+    return any(re.fullmatch(r"column_\d+", name) for name in names)
 
 
 def _is_rule(top: Top, row: int) -> bool:

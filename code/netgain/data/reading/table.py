@@ -11,17 +11,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from netgain.base.errors import UserError
+from netgain.base.fact import Fact
+from netgain.base.phrases import counted, examples
 from netgain.config.reading import ReadingConfig
 from netgain.data.columns.numbers import WrittenNumbers, plain_numbers
-from netgain.data.columns.text import Distinct, find_column, fold, match_column
+from netgain.data.columns.text import STRING, Distinct, find_column, fold, match_column
 from netgain.data.limits import check_shape
 from netgain.data.reading.digest import content_digest
 from netgain.data.reading.formats import read_file
 from netgain.data.reading.grid import TEXT, cell_text, column_text
-from netgain.data.reading.layout import cut_table
+from netgain.data.reading.layout import cut_new_rows, cut_table
 from netgain.data.source import file_name, is_url, locate
-from netgain.errors import UserError
-from netgain.phrases import counted, quoted
 
 ALWAYS_MISSING = ("", "?")
 
@@ -29,7 +30,7 @@ ALWAYS_MISSING = ("", "?")
 @dataclass(frozen=True)
 class Table:
     cells: pd.DataFrame  # stripped text, NA where missing; indexed 0..n-1 in file order
-    notes: tuple[str, ...]  # what was left out or changed
+    notes: tuple[Fact, ...]  # what was left out or changed
     name: str
     as_written: pd.DataFrame | None = field(default=None, repr=False)  # before `data.missing` blanked any cell
     config: ReadingConfig = field(default_factory=ReadingConfig, repr=False)
@@ -40,20 +41,25 @@ class Table:
         return content_digest(self.cells if self.as_written is None else self.as_written, self.config)
 
 
-def read_table(source: str, config: ReadingConfig, *, root: Path, expected: Sequence[str] = ()) -> Table:
-    """Read a path from `root`, or a URL. Names that the caller `expected` help to find the header."""
+def read_table(
+    source: str, config: ReadingConfig, *, root: Path, expected: Sequence[str] = (), every_row: bool = False
+) -> Table:
+    """Read a path from `root`, or a URL. Names that the caller `expected` help to find the header.
+
+    With `every_row`, as for predictions, no row is left out for being empty or looking like units or totals.
+    """
     path, name = locate(source, root), file_name(source)
-    notes: list[str] = []
+    notes: list[Fact] = []
     content = read_file(path, config, name, notes)
     if isinstance(content, pd.DataFrame):
         names, columns = _frame_text(content, name)
     else:
-        names, columns = cut_table(content, config, expected, name, notes)
+        names, columns = (cut_new_rows if every_row else cut_table)(content, config, expected, name, notes)
     if config.columns is not None and not (any(names) and _already_named(names, config.columns)):
         if len(config.columns) != len(names):
             raise UserError(f"data.columns gives {counted(len(config.columns), 'name')}, but {name} has {len(names)}.")
         if any(names):
-            notes.append(f"data.columns replaces the file's own names ({quoted(names)}).")
+            notes.append(Fact.of("renamed_columns", examples=examples(names)))
         names = list(config.columns)
     table = _table(names, columns, config, name, notes)
 
@@ -89,10 +95,10 @@ def _frame_text(frame: pd.DataFrame, name: str) -> tuple[list[str], list[pa.Arra
     return [cell_text(label).strip() for label in frame.columns], [column_text(cells) for _, cells in frame.items()]
 
 
-def _table(names: list[str], columns: list[pa.Array], config: ReadingConfig, name: str, notes: list[str]) -> Table:
+def _table(names: list[str], columns: list[pa.Array], config: ReadingConfig, name: str, notes: list[Fact]) -> Table:
     unnamed = [f"column_{i}" for i, given in enumerate(names, start=1) if not given]
     if 0 < len(unnamed) < len(names):
-        notes.append(f"Named {counted(len(unnamed), 'column')} that the header leaves blank: {quoted(unnamed)}.")
+        notes.append(Fact.of("unnamed_columns", columns=unnamed))
     names = [given or f"column_{i}" for i, given in enumerate(names, start=1)]
     for repeated, count in Counter(names).items():
         if count > 1:
@@ -112,9 +118,7 @@ def _table(names: list[str], columns: list[pa.Array], config: ReadingConfig, nam
             if is_marker.any():
                 columns[i], blanked[column_name] = _blank(columns[i], is_marker), int(is_marker.sum())
     if blanked:
-        notes.append(
-            f"Read {counted(sum(blanked.values()), 'value')} as missing, as the config says, in {quoted(blanked)}."
-        )
+        notes.append(Fact.of("missing_markers", count=sum(blanked.values()), columns=list(blanked)))
     return Table(_frame(names, columns) if blanked else as_written, tuple(notes), name, as_written, config)
 
 
@@ -131,8 +135,9 @@ def _is_marker(column: pa.Array, markers: Sequence[str], config: ReadingConfig) 
 
 
 def _blank(column: pa.Array, where: pa.Array | np.ndarray) -> pa.Array:
-    return pc.if_else(where, pa.scalar(None, TEXT), column) if pc.any(where).as_py() else column
+    # An array of nulls, as with a null scalar pyarrow 18 garbles the text of a sliced column.
+    return pc.if_else(where, pa.nulls(len(column), TEXT), column) if pc.any(where).as_py() else column
 
 
 def _frame(names: list[str], columns: list[pa.Array]) -> pd.DataFrame:
-    return pd.DataFrame({name: pd.array(column, "str") for name, column in zip(names, columns, strict=True)})
+    return pd.DataFrame({name: pd.array(column, STRING) for name, column in zip(names, columns, strict=True)})

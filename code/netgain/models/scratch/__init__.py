@@ -24,22 +24,27 @@ def combinations(values: Mapping[str, Sequence[T]]) -> list[dict[str, T]]:
     return [dict(zip(values, choice, strict=True)) for choice in product(*values.values())]
 
 
-def _family(label: str, model: type[ScratchModel], **grid: Sequence[Setting]) -> Family:
-    return Family(lambda task: label, model, lambda task: combinations(grid), model.kinds, takes_blocks=True)
+def _family(model: type[ScratchModel], uses_seed: bool = True, **grid: Sequence[Setting]) -> Family:
+    return Family(
+        model,
+        lambda task: combinations(grid),
+        model.kinds,
+        blocks=("one_hot",),
+        uses_seed=uses_seed,
+    )
 
 
 FAMILIES: dict[str, Family] = {
-    "naive_bayes": _family("Naive Bayes", NaiveBayes),
-    "knn": _family("k-NN", Neighbours, k=(15, 5, 45)),
-    "edited_knn": _family("edited k-NN", EditedNeighbours, k=(15, 5)),
-    "kmeans": _family("k-means", KMeans, k=(32, 8, 128)),
+    "naive_bayes": _family(NaiveBayes, uses_seed=False),
+    "knn": _family(Neighbours, uses_seed=False, k=(15, 5, 45)),
+    "edited_knn": _family(EditedNeighbours, k=(15, 5)),
+    "kmeans": _family(KMeans, k=(32, 8, 128)),
+    # Early stopping suits a noisy table. On a small one it often stops too soon, so each network also tries without it.
     "backprop": _family(
-        "backpropagation", Backprop, hidden=[32], learning_rate=(0.03, 0.2), momentum=[0.9], epochs=[200], patience=[20]
+        Backprop, hidden=[32], momentum=[0.9], epochs=[600], learning_rate=(0.1, 0.5, 0.02), patience=(20, None)
     ),
-    "genetic": _family("genetic algorithm", Genetic, initial_range=[2], mutation_size=(1, 0.3)),
-    "differential_evolution": _family(
-        "differential evolution", DifferentialEvolution, initial_range=[2], scale=[0.2], crossover=(0.5, 0.9)
-    ),
-    "particle_swarm": _family("particle swarm", ParticleSwarm, initial_range=[2], inertia=(0.7, 0.5)),
+    "genetic": _family(Genetic, mutation_size=(1, 0.3), patience=(200, None)),
+    "differential_evolution": _family(DifferentialEvolution, scale=(0.2, 0.1), patience=(200, None)),
+    "particle_swarm": _family(ParticleSwarm, inertia=(0.85, 0.8), patience=(200, None)),
 }
 MODELS = {name: cast(type[ScratchModel], family.build) for name, family in FAMILIES.items()}

@@ -1,5 +1,6 @@
 """Differential evolution: each member is the base of its own donor, and gives way to a trial that is no worse."""
 
+from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
@@ -11,9 +12,9 @@ from netgain.models.scratch.population import Objective, PopulationModel, Popula
 class DifferentialEvolutionOptions(PopulationOptions):
     differences: int = Field(2, ge=1)
     """How many differences between other members are added to the base."""
-    scale: float = Field(0.5, gt=0)
+    scale: float = Field(0.2, gt=0)
     """What each difference is multiplied by."""
-    crossover: float = Field(0.5, ge=0, le=1)
+    crossover: float = Field(0.1, ge=0, le=1)
     """The chance that a gene of the trial comes from the donor; one always does."""
 
     @model_validator(mode="after")
@@ -26,11 +27,12 @@ class DifferentialEvolutionOptions(PopulationOptions):
 class DifferentialEvolution(PopulationModel[DifferentialEvolutionOptions]):
     options_type = DifferentialEvolutionOptions
 
-    def minimize(self, objective: Objective, members: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def evolve(self, objective: Objective, members: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarray]:
         options = self.options
         count, genes = members.shape
         losses = objective(members)
-        for _ in range(options.generations):
+        while True:
+            yield members[losses.argmin()]
             others = distinct_others(count, 2 * options.differences, rng)
             donors = members + options.scale * (members[others[0::2]] - members[others[1::2]]).sum(axis=0)
             from_donor = rng.random(members.shape, dtype=np.float32) < options.crossover
@@ -39,7 +41,6 @@ class DifferentialEvolution(PopulationModel[DifferentialEvolutionOptions]):
             trial_losses = objective(trials)
             wins = trial_losses <= losses
             members[wins], losses[wins] = trials[wins], trial_losses[wins]
-        return members[losses.argmin()]
 
 
 def distinct_others(count: int, picks: int, rng: np.random.Generator) -> np.ndarray:

@@ -1,13 +1,12 @@
 """k-nearest neighbours: a plurality vote, or for regression a mean weighted by an RBF kernel."""
 
-from collections.abc import Sequence
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 from pydantic import Field
 
 from netgain.config.section import Section
-from netgain.models.scratch.base import Rows, ScratchModel, as_scores, grouped, target_matrix
+from netgain.models.scratch.base import Rows, ScratchModel, as_scores, target_matrix
 from netgain.models.scratch.distances import nearest
 
 
@@ -18,41 +17,18 @@ class NeighboursOptions(Section):
     """Regression: a neighbour at distance d weighs exp(-d² / (2 sigma²))."""
 
 
-Options = TypeVar("Options", bound=NeighboursOptions)
-
-
-class Voting(ScratchModel[Options]):
-    """Predicts from the rows that `fit` stored."""
-
-    points: np.ndarray  # (rows, features)
-    targets: np.ndarray  # as `target_matrix` gives them
-
-    def predict(self, x: np.ndarray) -> np.ndarray:
-        return self.predict_together([self], x)[0]
-
-    @classmethod
-    def predict_together(cls, models: Sequence[Self], x: np.ndarray) -> list[np.ndarray]:
-        """Models that store the same rows need one search between them, for the largest k."""
-        scores = {}
-        for group in grouped(models, lambda model: id(model.points)):
-            points = group[0].points
-            positions, distances = nearest(x, points, min(max(model.options.k for model in group), len(points)))
-            for model in group:
-                scores[model] = model._vote(positions[:, : model.options.k], distances[:, : model.options.k])
-        return [scores[model] for model in models]
-
-    def _vote(self, positions: np.ndarray, distances: np.ndarray) -> np.ndarray:
-        if self.task.is_classification:
-            weights = np.ones_like(distances)
-        else:  # relative to the nearest, so that a far row's weights cannot all round to zero
-            weights = np.exp((distances[:, :1] - distances) / (2 * self.options.sigma**2))
-        votes = (weights[:, :, None] * self.targets[positions]).sum(axis=1)
-        return as_scores(self.task, votes / weights.sum(axis=1, keepdims=True))
-
-
-class Neighbours(Voting[NeighboursOptions]):
-    options_type = NeighboursOptions
+class Neighbours(ScratchModel[NeighboursOptions]):
+    options_type: type[NeighboursOptions] = NeighboursOptions
 
     def fit(self, x: np.ndarray, y: np.ndarray, validation: Rows | None = None) -> Self:
         self.points, self.targets = x, target_matrix(self.task, y)
         return self
+
+    def predict(self, x: np.ndarray) -> np.ndarray:
+        positions, squared_distances = nearest(x, self.points, min(self.options.k, len(self.points)))
+        if self.task.is_classification:
+            weights = np.ones_like(squared_distances)
+        else:  # relative to the nearest, so that a far row's weights cannot all round to zero
+            weights = np.exp((squared_distances[:, :1] - squared_distances) / (2 * self.options.sigma**2))
+        votes = (weights[:, :, None] * self.targets[positions]).sum(axis=1)
+        return as_scores(self.task, votes / weights.sum(axis=1, keepdims=True))

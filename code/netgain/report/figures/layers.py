@@ -9,6 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from netgain.report import style
+from netgain.report.language import _
 
 MOST_UNITS = 7  # drawn in one layer
 
@@ -20,8 +21,8 @@ def draw_layers(figure: Figure, widths: Sequence[int], captions: Sequence[str], 
     links = [
         [(x, start), (x + 1, end)] for x, layers in enumerate(pairwise(heights)) for start, end in product(*layers)
     ]
-    axes.add_collection(LineCollection(links, colors="#CCCCCC", linewidths=0.6, label="weight"))
-    roles = [("input", style.GREY), *[("hidden unit", style.BLUE)] * (last - 1), ("output", style.RED)]
+    axes.add_collection(LineCollection(links, colors="#CCCCCC", linewidths=0.6, label=_("weight")))
+    roles = [(_("input"), style.GREY), *[(_("hidden unit"), style.BLUE)] * (last - 1), (_("output"), style.RED)]
     for x, (role, colour) in enumerate(roles):
         label = role if roles.index((role, colour)) == x else None
         axes.scatter([x] * len(heights[x]), heights[x], s=200, color=colour, zorder=2, label=label)

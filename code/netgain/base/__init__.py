@@ -1,0 +1,1 @@
+"""What every other folder uses: errors, files, records, the console, and the kinds of task."""

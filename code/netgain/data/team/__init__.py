@@ -1,0 +1,1 @@
+"""The team's own code: finding its files, running it, and explaining its errors."""

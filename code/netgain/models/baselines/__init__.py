@@ -1,0 +1,1 @@
+"""The baselines: what each family is, and how one is fitted from its settings."""

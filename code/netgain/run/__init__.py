@@ -1,0 +1,1 @@
+"""Running a study: stage order, stamps, the ledger, the workers and the lock."""

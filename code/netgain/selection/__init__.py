@@ -1,0 +1,1 @@
+"""Choosing on validation rows: folds, searches and thresholds."""

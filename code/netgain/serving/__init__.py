@@ -1,0 +1,1 @@
+"""Using a finished study: the saved model, predictions and submissions."""
