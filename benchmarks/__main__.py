@@ -8,23 +8,18 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.options import NEURAL_PEERS, Options
-from benchmarks.tables import TABLES
-from netgain.console import say
-from netgain.errors import UserError
+from benchmarks.options import Options
+from benchmarks.tables import TABLES, WIDE
+from netgain.base.console import say
+from netgain.base.errors import UserError
 
 BENCHMARKS = {
-    "network": "one network, against the assignment's loop, skorch and scikit-learn's MLP",
-    "search": "16 configurations, against the same loop and scikit-learn's MLP",
-    "commands": "the whole Adult study, against mljar-supervised; then the quick commands",
-    "adult": "ROC-AUC and fitting time on Adult, against LightGBM, RealMLP and TabM",
-    "accuracy": "nine tables, against LightGBM and scikit-learn's MLP",
+    "commands": "the commands on Adult and glass; with --slow, the whole study against mljar-supervised",
+    "accuracy": "25 tables, against CatBoost; with --slow, also against AutoGluon",
     "scaling": "time and memory on ten times Adult's rows",
     "coverage": "how often the gap's interval holds the true gap",
-    "scratch": "the from-scratch models, against plain NumPy loops",
 }
-WITHOUT_OPTIONS = ("coverage", "scratch")
-SLOW_PEERS = {"commands": "supervised", "adult": "pytabkit"}  # the module that each needs with --slow
+SLOW_PEERS = {"commands": "supervised", "accuracy": "autogluon"}  # the module that each needs with --slow
 
 
 def main() -> None:
@@ -34,15 +29,11 @@ def main() -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("names", nargs="*", metavar="NAME", help="all of them if none is named")
-    parser.add_argument("--slow", action="store_true", help="also run mljar-supervised, RealMLP and TabM")
+    parser.add_argument("--slow", action="store_true", help="also run mljar-supervised and AutoGluon")
     parser.add_argument("--peers-python", default=sys.executable, help="a Python that has the slow peers installed")
-    parser.add_argument(
-        "--neural-peers", nargs="+", choices=NEURAL_PEERS, default=NEURAL_PEERS, help="for adult --slow"
-    )
-    parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES), help="for accuracy")
-    parser.add_argument("--seeds", nargs="+", type=int, default=[4, 5, 6], help="split seeds, for adult and accuracy")
+    parser.add_argument("--tables", nargs="+", choices=(*TABLES, *WIDE), default=(*TABLES, *WIDE), help="for accuracy")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[7], help="split seeds, for accuracy")
     parser.add_argument("--repeats", type=int, default=3, help="timings are the median of this many")
-    parser.add_argument("--draft", action="store_true", help="score on validation rows, and leave the test rows shut")
     arguments = vars(parser.parse_args())
     names = arguments.pop("names") or list(BENCHMARKS)
     if unknown := [name for name in names if name not in BENCHMARKS]:
@@ -63,11 +54,7 @@ def main() -> None:
         say(f"\n{name}: {BENCHMARKS[name]}")
         try:
             run = importlib.import_module(f"benchmarks.{name}").main
-            run() if name in WITHOUT_OPTIONS else run(options)
-        except ModuleNotFoundError as error:
-            if error.name not in ("lightgbm", "skorch"):
-                raise
-            say(f"  Skipped: it needs {error.name}. Install the peers with: pip install '.[peers]'")
+            run() if name == "coverage" else run(options)
         except UserError as error:
             parser.exit(2, f"{error}\n")
 

@@ -1,69 +1,59 @@
-"""Is the default network as good as early-stopped LightGBM, and better than scikit-learn's MLP, on nine tables?
+"""On 25 tables, how do the network and the boosting baseline stand against default CatBoost and AutoGluon?"""
 
-The network's loss follows the metric, so for MAE there is also a LightGBM that minimizes absolute errors.
-"""
-
+import sys
 from collections.abc import Sequence
-from statistics import fmean
+from statistics import fmean, median
 
 from benchmarks.options import Options
-from benchmarks.peers import Contest
-from benchmarks.tables import TABLES, find, new_study, run_quietly
-from benchmarks.timing import verdict
-from netgain.console import say, say_table
-from netgain.phrases import counted
-from netgain.task import METRICS
+from benchmarks.peers import error_of, run_peer
+from benchmarks.tables import FILES, TABLES, find, new_study, run_quietly
+from netgain.base.console import say, say_table
+from netgain.base.task import METRICS
+from netgain.results.evaluation import EvaluationResult
+from netgain.results.pipeline import PipelineResult
 
-PEERS = ("LightGBM", "LightGBM, matched loss", "scikit-learn's MLP")
-FEWEST_WINS, WORST_LEAD = 7, -0.02  # against either LightGBM
+OURS = ("network", "boosting")
 
 
 def main(options: Options) -> None:
-    import lightgbm  # noqa: F401  (if it is missing, say so before the first study is run)
-
-    rows, leads = [], []
+    peers = {"CatBoost": sys.executable} | ({"AutoGluon": options.peers_python} if options.slow else {})
+    errors: dict[str, dict[str, float]] = {}
     for table in options.tables:
-        if find(table) is None:
-            say(f"  Skipped {table}: put {TABLES[table]['path']} in the folder that NETGAIN_DATA names.")
+        if table in FILES and find(table) is None:
+            say(f"  Skipped {table}: put {FILES[table]['path']} in the folder that NETGAIN_DATA names.")
             continue
-        metrics, by_seed = zip(*(contest(table, seed, options.draft) for seed in options.seeds), strict=True)
-        metric, (ours, *peers) = METRICS[metrics[0]], map(fmean, zip(*by_seed, strict=True))
-        leads.append([metric.sign * (ours - peer) / peer for peer in peers])
-        cells = [f"{peer:.5g} ({lead:+.2%})" for peer, lead in zip(peers, leads[-1], strict=True)]
-        rows.append([table, metric.label, f"{ours:.5g}", *cells])
-    if not rows:
+        by_seed = [contest(table, seed, peers) for seed in options.seeds]
+        errors[table] = {name: fmean(one[name] for one in by_seed) for name in by_seed[0]}
+    if not errors:
         return
-    scored = "validation" if options.draft else "test"
-    say(f"\n  Means of {counted(len(options.seeds), 'split seed')} on {scored} rows, with netgain's lead")
-    say_table(["table", "metric", "netgain", *PEERS], rows)
-    for peer, column in zip(PEERS, zip(*leads, strict=True), strict=True):
-        say(f"  {peer}: {standing(peer, column)}")
+    names = [*OURS, *peers]
+    say_table(["error", *names], [[table, *(f"{own[name]:.4g}" for name in names)] for table, own in errors.items()])
+    for ours in OURS:
+        for peer in peers:
+            ratios = [ratio(own[ours], own[peer]) for table, own in errors.items() if table in TABLES]
+            say(f"  {ours} against {peer}: {standing(ratios) if ratios else 'none of the 25 tables was run'}")
 
 
-def standing(peer: str, leads: Sequence[float]) -> str:
-    """How netgain stands against a peer, and against the target if every table was run."""
-    if "LightGBM" in peer:
-        wins = sum(lead >= 0 for lead in leads)
-        relation, target = "at least as good", f"{FEWEST_WINS}, and never below {WORST_LEAD:.0%}"
-        met = wins >= FEWEST_WINS and min(leads) >= WORST_LEAD
-    else:
-        wins = sum(lead > 0 for lead in leads)
-        relation, target, met = "better", "all", wins == len(TABLES)
-    judged = verdict(met) if len(leads) == len(TABLES) else f"needs all {len(TABLES)} tables"
-    return f"netgain is {relation} on {wins} of {len(leads)}, at worst {min(leads):+.2%}. Target {target}: {judged}"
+def ratio(ours: float, theirs: float) -> float:
+    return ours / theirs if theirs else float("inf") if ours else 1
 
 
-def contest(table: str, seed: int, draft: bool) -> tuple[str, list[float]]:
-    """The metric, with netgain's score and then those of `PEERS`."""
+def standing(ratios: Sequence[float]) -> str:
+    return (
+        f"at least as good on {sum(one <= 1 for one in ratios)} of {len(ratios)}; its error is {median(ratios):.3f} "
+        f"times as large at the median, and {max(ratios):.3f} at worst."
+    )
+
+
+def contest(table: str, seed: int, peers: dict[str, str]) -> dict[str, float]:
+    """netgain's errors are the means of its seeds' errors, as in the report, and not those of the seeds' average."""
     with new_study(table, seed) as config:
-        rows = Contest.of(run_quietly(config, "05", draft=draft))
-        lightgbm = rows.lightgbm()
-        scores = [
-            rows.netgain(),
-            lightgbm,
-            lightgbm if rows.task.is_classification else rows.lightgbm("l1"),
-            rows.sklearn_mlp(),
-        ]
-    named = zip(("netgain", *PEERS), scores, strict=True)
-    say(f"  {table}, seed {seed}: " + "; ".join(f"{name} {value:.5g}" for name, value in named))
-    return rows.metric, scores
+        study = run_quietly(config, "05")
+        metric, evaluation = study.load(PipelineResult).criterion.metric, study.load(EvaluationResult)
+        errors = {name: error_of(metric, evaluation.models[name].metrics[metric].mean) for name in OURS}
+        errors |= {name: run_peer(name, python, study)[0] for name, python in peers.items()}
+    line = "; ".join(f"{name} {error:.5g}" for name, error in errors.items())
+    if coverage := evaluation.coverage.get("network"):
+        line += f"; the network's 90% intervals cover {coverage.share:.1%}"
+    say(f"  {table}, seed {seed}, {METRICS[metric].label}: {line}")
+    return errors

@@ -1,61 +1,55 @@
-"""How long do the commands take on Adult, start-up included?"""
+"""How long do the commands take on a large and a tiny table, start-up included?"""
 
 from functools import partial
 from statistics import median
 
-import joblib
 import pandas as pd
 
 from benchmarks.options import Options
-from benchmarks.peers import Contest
-from benchmarks.tables import find, new_study, run_quietly
-from benchmarks.timing import Cost, netgain_command, verdict
+from benchmarks.peers import run_peer
+from benchmarks.tables import find, new_study
+from benchmarks.timing import Cost, netgain_command
+from netgain.base.console import say, say_table
 from netgain.config.loading import load_study
-from netgain.console import say, say_table
+from netgain.config.study import SCRIPTS
 
 WHOLE = "the whole study"
-MLJAR = "mljar-supervised"
-LIMITS = {"nothing to do": 1, "--help": 1, "a config mistake": 1, "edited notes": 5, "predict 10,000 rows": 5}
-GIGABYTES = 2
 
 
 def main(options: Options) -> None:
-    repeats = [session(options.draft) for _ in range(options.repeats)]
-    limits: dict[str, float] = dict(LIMITS)
-    if options.slow:
-        with new_study("adult") as config:
-            contest = Contest.of(run_quietly(config, "00", draft=True))
-            mljar = partial(contest.slow_peer, MLJAR, options.peers_python, threads=joblib.cpu_count())
-            limits[WHOLE] = median(mljar()[1] for _ in range(options.repeats))
-
-    rows = []
-    for name in repeats[0]:
-        seconds, peak = median(each[name].seconds for each in repeats), max(each[name].gigabytes for each in repeats)
-        target = f"{limits[name]:.3g} s, {verdict(seconds <= limits[name])}" if name in limits else ""
-        rows.append([name, f"{seconds:.2f}", target, f"{peak:.2f}, {verdict(peak < GIGABYTES)}"])
-    say_table(["", "seconds", "target", f"GB in one process (target {GIGABYTES})"], rows)
-    if options.slow:
-        ratio = median(each[WHOLE].seconds for each in repeats) / limits[WHOLE]
-        say(f"  The whole study takes {ratio:.2f}× as long as {MLJAR}'s Explain run.")
-    else:
-        say(f"  Skipped {MLJAR}, whose Explain run is the whole study's target: add --slow.")
+    for table in ("adult", "glass"):
+        repeats = [session(table, options) for _ in range(options.repeats)]
+        seconds = {name: median(each[name].seconds for each in repeats) for name in repeats[0]}
+        rows = [
+            [name, f"{seconds[name]:.2f}", f"{max(each[name].gigabytes for each in repeats):.2f}"] for name in seconds
+        ]
+        say_table([table, "seconds", "GB in one process"], rows)
+        if options.slow:
+            say(f"  The whole study is {seconds['mljar'] / seconds[WHOLE]:.2f} times as fast as mljar's Explain run.")
 
 
-def session(draft: bool) -> dict[str, Cost]:
+def session(table: str, options: Options) -> dict[str, Cost]:
     """What a user does with a new study, in order."""
-    with new_study("adult") as config:
-        run = ("run", "--config", config, *(["--draft"] if draft else []))
-        costs = {
-            WHOLE: netgain_command(*run),
-            "nothing to do": netgain_command(*run),
-            "--help": netgain_command("--help"),
-            "a config mistake": netgain_command(*run, "--set", "search.configuration=8", status=2),
-        }
-        with load_study(config).notes_path.open("a", encoding="utf-8") as notes:
+    with new_study(table) as config:
+        command, study = partial(netgain_command, config=config), load_study(config)
+        costs = {WHOLE: command("run")}
+        if options.slow:
+            costs["mljar"] = Cost(run_peer("mljar", options.peers_python, study)[1], float("nan"))
+        costs["nothing to do"] = command("run")
+        costs["a config mistake"] = command("run", "--set", "search.configuration=8", status=2)
+        with study.notes_path.open("a", encoding="utf-8") as notes:
             notes.write("\nOne more sentence.\n")
-        costs["edited notes"] = netgain_command(*run)
-        rows = config.with_name("new.csv")
-        pd.read_csv(str(find("adult")), nrows=10_000).to_csv(rows, index=False)
-        out = config.with_name("predicted.csv")
-        costs["predict 10,000 rows"] = netgain_command("predict", rows, "--out", out, "--config", config)
+        costs["after editing the notes"] = command("run")
+        pd.read_csv(str(find(table)), nrows=10_000).to_csv(rows := config.with_name("new.csv"), index=False)
+        predict = partial(command, "predict", rows, "--out", config.with_name("predicted.csv"))
+        costs["predict, up to 10,000 rows"] = predict()
+        costs["the same with the network"] = predict("--model", "network")
+        costs["save"] = command("save", config.with_name("model.netgain"))
+        (course := config.with_name("course")).mkdir()
+        (course / "mkdocs.yml").write_text("site_name: Course\n")
+        costs["export"] = command("export", course)
+        costs["verify"] = command("verify")
+        (study.root / "code").mkdir()
+        (study.root / "code" / "network.py").write_text((SCRIPTS / "network.py").read_text() + "\n# An edit.\n")
+        costs["from an edit of network.py to its curves"] = command("run", "03")
     return costs

@@ -1,8 +1,8 @@
 """Does the gap's 95% interval hold the true gap 95% of the time? Run: python -m benchmarks.coverage
 
-Each simulated test set is scored by five networks and two baselines. A model is a `quality` plus standard normal
-noise, so its score on endless rows has a closed form. One baseline is truly weaker than the networks; the other is
-exactly as good, so that any win over it is false.
+Each simulated test set is scored by a network and two baselines, each with five seeds. One seed's model is a `quality`
+plus standard normal noise, so its score on endless rows has a closed form. One baseline is truly weaker than the
+network; the other is on average exactly as good, so that any win over it is false.
 """
 
 from collections.abc import Callable
@@ -13,18 +13,24 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit, ndtr, softmax
 
-from netgain.console import say, say_table
+from netgain.base.console import say, say_table
+from netgain.base.task import METRICS, Task
 from netgain.evaluation.intervals import QUICK_RESAMPLES, estimate, independent_units
 from netgain.evaluation.metrics import scorer
-from netgain.task import METRICS, Task
-from netgain.workers import Workers
+from netgain.evaluation.verdict import Comparison
+from netgain.run.workers import Pool
 
 TEST_SETS = 1000
 LEAST_COVERAGE = 0.93
 SEEDS = 5
 QUALITY, WEAKER_QUALITY = 1.8, 1.6
+NOISES = ("rows", "network's seeds", "baseline's seeds", "groups")
 BINARY_SHARES, MULTICLASS_SHARES = np.array([0.8, 0.2]), np.array([0.5, 0.3, 0.15, 0.05])
-SHARED, OF_KIND, OWN = 0.8, 0.15, 0.05  # shares of the noise: common to all models, to the networks, and one model's
+SHARED, OF_KIND, OWN = (
+    0.8,
+    0.15,
+    0.05,
+)  # shares of the noise: common to all models, to one model's seeds, and one seed's
 WITHIN_GROUP = 0.3  # the correlation of two rows of one group
 TARGET_SPREAD = 0.7  # regression errors scale with a log-normal size, which makes their tails heavy
 
@@ -65,12 +71,11 @@ PROBLEMS: dict[str, tuple[Task, Callable[[float], float]]] = {
 class Cell:
     metric: str
     rows: int
-    noise: str  # what dominates it: "rows", "seeds" or "groups"
+    noise: str  # which of NOISES dominates
 
-    @property
-    def seed_spread(self) -> float:
-        """Of the networks' quality. The rows' noise shrinks with their number, and this keeps in step with it."""
-        return (7 if self.noise == "seeds" else 0.2) / np.sqrt(self.rows)
+    def seed_spread(self, model: str) -> float:
+        """Of its quality. The rows' noise shrinks with their number, and this keeps in step with it."""
+        return (7 if self.noise == f"{model}'s seeds" else 0.2) / np.sqrt(self.rows)
 
     @property
     def n_groups(self) -> int | None:
@@ -127,31 +132,34 @@ def draw_test_set(
 def simulate(cell: Cell, test_sets: int, seed: int) -> Outcome:
     rng = np.random.default_rng(seed)
     (task, truth), sign = PROBLEMS[cell.metric], METRICS[cell.metric].sign
-    expected = NORMAL_WEIGHTS @ [truth(QUALITY + cell.seed_spread * z) for z in NORMAL]
-    equal_quality = brentq(lambda quality: truth(quality) - expected, 0, 2 * QUALITY)
-    true_gap = sign * (expected - truth(WEAKER_QUALITY))
+
+    def expected(quality: float, model: str) -> float:
+        return float(NORMAL_WEIGHTS @ [truth(quality + cell.seed_spread(model) * z) for z in NORMAL])
+
+    networks_score = expected(QUALITY, "network")
+    equal_quality = brentq(lambda quality: expected(quality, "baseline") - networks_score, 0, 2 * QUALITY)
+    true_gap = sign * (networks_score - expected(WEAKER_QUALITY, "baseline"))
 
     outcomes = []
     for _ in range(test_sets):
         qualities = {
-            "network": rng.normal(QUALITY, cell.seed_spread, SEEDS),
-            "weaker": np.array([WEAKER_QUALITY]),
-            "equal": np.array([equal_quality]),
+            "network": rng.normal(QUALITY, cell.seed_spread("network"), SEEDS),
+            "weaker": rng.normal(WEAKER_QUALITY, cell.seed_spread("baseline"), SEEDS),
+            "equal": rng.normal(equal_quality, cell.seed_spread("baseline"), SEEDS),
         }
         y, groups, scores = draw_test_set(cell, qualities, rng)
         scorers = {name: [scorer(cell.metric, task, y, one) for one in seeds] for name, seeds in scores.items()}
-        network, weaker, equal = estimate(scorers, independent_units(len(y), groups), QUICK_RESAMPLES, rng).values()
-        lead = network.lead_over(weaker, sign)
-        gap, no_gap = lead.interval(), network.lead_over(equal, sign).interval()
+        comparison = Comparison(cell.metric, estimate(scorers, independent_units(len(y), groups), QUICK_RESAMPLES, rng))
+        lead, (gap, no_gap) = comparison.lead("network", "weaker"), comparison.gaps().values()
         outcomes.append(
             (
                 gap.low <= true_gap <= gap.high,
                 no_gap.low <= 0 <= no_gap.high,
                 gap.high - gap.low,
                 abs(gap.mean - true_gap),
-                lead.seed_share,
+                1 - lead.row_error**2 / lead.variance,
                 no_gap.low > 0,
-                no_gap.mean > network.seed_std,
+                no_gap.mean > 0 and no_gap.exceeds_seed_spread,
             )
         )
     columns = np.array(outcomes, dtype=float).T
@@ -160,8 +168,8 @@ def simulate(cell: Cell, test_sets: int, seed: int) -> Outcome:
 
 
 def main() -> None:
-    cells = [Cell(m, rows, noise) for rows in (5000, 200) for m in PROBLEMS for noise in ("rows", "seeds", "groups")]
-    outcomes = Workers().map(simulate, [(cell, TEST_SETS, seed) for seed, cell in enumerate(cells)], "Simulating")
+    cells = [Cell(metric, rows, noise) for metric in PROBLEMS for rows in (200, 1000) for noise in NOISES]
+    outcomes = Pool().map(simulate, [(cell, TEST_SETS, seed) for seed, cell in enumerate(cells)], "Simulating")
     say(f"The gap's 95% interval on {TEST_SETS:,} simulated test sets a line, with {SEEDS} seeds:")
     say_table(
         ["metric", "rows", "noise", "from seeds", "covers", "covers 0", "width", "× ideal", "false wins", "by spread"],

@@ -1,15 +1,12 @@
-"""Do ten times the rows cost at most ten times the time and the memory? Each size runs once."""
-
-from pathlib import Path
-from tempfile import TemporaryDirectory
+"""What do ten times the rows cost in time and memory? Each size runs once."""
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.options import Options
 from benchmarks.tables import find, new_study
-from benchmarks.timing import netgain_command, verdict
-from netgain.console import say, say_table
+from benchmarks.timing import netgain_command
+from netgain.base.console import say
 
 FACTOR = 10
 
@@ -24,12 +21,9 @@ def main(options: Options) -> None:
 
     costs = []
     for table in (adult, larger):
-        with TemporaryDirectory() as folder:
-            table.to_csv(path := Path(folder, "adult.csv"), index=False)
-            with new_study("adult", path=path) as config:
-                costs.append(netgain_command("run", "--config", config, *(["--draft"] if options.draft else [])))
+        with new_study("adult", rows=table) as config:
+            costs.append(netgain_command("run", config=config))
         say(f"  {len(table):,} rows: {costs[-1].seconds:.1f} s, {costs[-1].gigabytes:.2f} GB in the largest process")
     small, large = costs
-    ratios = {"time": large.seconds / small.seconds, "memory": large.gigabytes / small.gigabytes}
-    rows = [[name, f"{ratio:.1f}×", f"{FACTOR}×, {verdict(ratio <= FACTOR)}"] for name, ratio in ratios.items()]
-    say_table(["", "growth", "target"], rows)
+    time, memory = large.seconds / small.seconds, large.gigabytes / small.gigabytes
+    say(f"  That is {time:.1f} times the time, and {memory:.1f} times the memory.")

@@ -4,13 +4,9 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-
-import joblib
-from threadpoolctl import threadpool_limits
-
-from netgain.console import say_table
+from pathlib import Path
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -21,34 +17,6 @@ def seconds(work: Callable[[], object]) -> float:
 
 def median_seconds(work: Callable[[], object], repeats: int) -> float:
     return statistics.median(seconds(work) for _ in range(repeats))
-
-
-def at_best_threads(work: Callable[[], object], repeats: int) -> tuple[float, str]:
-    """The median time with one thread or with one a core, whichever is lower, and which it was."""
-    import torch
-
-    timings = []
-    for threads in sorted({1, joblib.cpu_count()}):
-        torch.set_num_threads(threads)
-        with threadpool_limits(threads):
-            timings.append((median_seconds(work, repeats), f"{threads} thread{'s' * (threads > 1)}"))
-    return min(timings)
-
-
-def show_speeds(ours: tuple[float, str], peers: Mapping[str, tuple[float, str]], targets: Mapping[str, float]) -> None:
-    rows = [["netgain", ours[1], f"{ours[0]:.2f}", "", ""]]
-    for name, (time_taken, using) in peers.items():
-        ratio = time_taken / ours[0]
-        rows.append(
-            [
-                name,
-                using,
-                f"{time_taken:.2f}",
-                f"{ratio:.2f}×",
-                f"{targets[name]:g}×, {verdict(ratio >= targets[name])}",
-            ]
-        )
-    say_table(["", "using", "seconds", "netgain's speed", "target"], rows)
 
 
 def verdict(met: bool) -> str:
@@ -70,9 +38,9 @@ print(status, time.perf_counter() - started, resource.getrusage(resource.RUSAGE_
 """
 
 
-def netgain_command(*arguments: object, status: int = 0) -> Cost:
+def netgain_command(*arguments: object, config: Path | None = None, status: int = 0) -> Cost:
     """Run a command as a user would, start-up included. Needs Linux or macOS."""
-    command = [sys.executable, "-m", "netgain", *map(str, arguments)]
+    command = [sys.executable, "-m", "netgain", *map(str, arguments), *(["--config", str(config)] if config else [])]
     measuring = [sys.executable, "-c", MEASURE, *command]
     ran = subprocess.run(measuring, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True)
     ending, elapsed, peak = map(float, ran.stdout.split())

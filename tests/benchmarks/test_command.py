@@ -2,7 +2,7 @@ import sys
 
 import pytest
 from benchmarks.__main__ import main
-from benchmarks.accuracy import standing
+from benchmarks.accuracy import ratio, standing
 from benchmarks.timing import netgain_command
 
 
@@ -10,8 +10,8 @@ from benchmarks.timing import netgain_command
     ("arguments", "message"),
     [
         (["speed"], "NAME must be one of"),
-        (["network", "--repeats", "0"], "--repeats must be at least 1"),
-        (["adult", "--slow", "--peers-python", "absent/python"], "needs pytabkit"),
+        (["commands", "--repeats", "0"], "--repeats must be at least 1"),
+        (["accuracy", "--slow", "--peers-python", "absent/python"], "needs autogluon"),
     ],
 )
 def test_a_mistake_is_refused_before_any_work(arguments, message, monkeypatch, capsys):
@@ -22,19 +22,12 @@ def test_a_mistake_is_refused_before_any_work(arguments, message, monkeypatch, c
     assert message in printed.err and not printed.out
 
 
-@pytest.mark.parametrize(
-    ("peer", "leads", "ending"),
-    [
-        ("LightGBM", [0] * 7 + [-0.02] * 2, ": met"),
-        ("LightGBM", [0] * 8 + [-0.021], "MISSED"),
-        ("LightGBM", [0] * 6 + [-0.001] * 3, "MISSED"),
-        ("LightGBM", [0.1] * 8, "needs all 9 tables"),
-        ("scikit-learn's MLP", [0.1] * 9, ": met"),
-        ("scikit-learn's MLP", [0.1] * 8 + [0], "MISSED"),
-    ],
-)
-def test_the_accuracy_targets(peer, leads, ending):
-    assert standing(peer, leads).endswith(ending)
+def test_a_standing_counts_ties_and_gives_the_median_and_the_worst():
+    ratios = [ratio(0.9, 1), ratio(0, 0), ratio(3, 2)]
+    assert (
+        standing(ratios)
+        == "at least as good on 2 of 3; its error is 1.000 times as large at the median, and 1.500 at worst."
+    )
 
 
 def test_a_commands_memory_is_its_own_and_not_the_benchmarks():
