@@ -15,18 +15,19 @@ compare:
       positive: ">50K"
       credit: Becker & Kohavi, UCI, doi:10.24432/C5XW20
   models:
+    linear: {every_setting: false}
     naive_bayes: {}
     backprop:
       label: the network
       grid:
         hidden: [2, 10, 50]
-        learning_rate: [0.001, 0.01, 0.1, 1, 1/t]
-        epochs: [1, 3, 10]
+        learning_rate: [0.1, 3, 30, 1/t]
+        epochs: [3, 40]
         activation: sigmoid
         output: sigmoid
         two_outputs: true
         loss: squared_error
-        batch_size: 1
+        batch_size: 256
         initial_range: 0.5
   focus: backprop
   log: adult.out

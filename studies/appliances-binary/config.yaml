@@ -23,17 +23,24 @@ compare:
       positive: "<=50"
       drop: [date, rv2]
       time: date
+      models: backprop
+      grid: {backprop.epochs: [2, 10]}
   models:
     backprop:
       label: the network
       grid:
-        hidden: [8, 64]
-        learning_rate: [0.0005, 0.003, 0.02]
-        epochs: [1, 5, 20]
+        hidden: 64
+        learning_rate: [0.003, 0.015]
+        epochs: 25
         activation: relu
         output: sigmoid
         loss: cross_entropy
         batch_size: 1
-        initial_range: 0.1
+        initial_range: 0.2
+    # An update for each row is slow. Batches show where much longer training leads.
+    longer:
+      family: backprop
+      label: a network trained for longer
+      grid: {hidden: 64, learning_rate: 0.05, momentum: 0.9, batch_size: 128, epochs: 200, activation: relu, initial_range: 0.2}
   focus: backprop
   weights: true

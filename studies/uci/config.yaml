@@ -27,98 +27,136 @@ compare:
       credit: Michalski, UCI, doi:10.24432/C5DS3P
       header: false
       target: column_36
+      grid: {batch_size: [16, 64], control.batch_size: 16, epochs: 150}
     glass:
       path: ../../data/glass.csv
       credit: German, UCI, doi:10.24432/C5WW2P
       target: type
       task: classification
+      # Its 39 tuning rows are few to stop on, so each network may also train without early stopping.
+      grid:
+        batch_size: [32, 128]
+        control.batch_size: 32
+        momentum: 0.9
+        epochs: 600
+        backprop_0.patience: [60, none]
+        backprop_1.patience: [60, none]
+        backprop_2.patience: [60, none]
     abalone:
       path: ../../data/abalone.csv
       credit: Nash, Sellers, Talbot, Cawthorn & Ford, UCI, doi:10.24432/C55C7W
       target: rings
       task: regression
-      # It has more rows than the other tables together: larger batches, and fewer passes over them.
-      grid: {batch_size: [64, 256], epochs: 100, patience: [5, 20], population: 25}
+      # It has more rows than the other tables together: larger batches, and fewer settings.
+      grid:
+        batch_size: 256
+        momentum: 0.9
+        evaluations: 60000
+        control.learning_rate: 0.2
+        genetic.mutation_size: 1
+        genetic.patience: 200
+        differential_evolution.crossover: 0.1
+        differential_evolution.patience: 200
+        particle_swarm.inertia: 0.85
+        particle_swarm.patience: 200
     computer-hardware:
       path: ../../data/computer-hardware.csv
       credit: Feldmesser, UCI, doi:10.24432/C5830D
       target: prp
       task: regression
+      grid: {epochs: 1500}
     forest-fires:
       path: https://archive.ics.uci.edu/ml/machine-learning-databases/forest-fires/forestfires.csv
       digest: 379892ad00bbbf76eb104a9eef75bb68
       credit: Cortez & Morais, UCI, doi:10.24432/C5D88D
       target: area
       task: regression
+      # Here the training loss falls without end, as the networks learn a few large fires by heart.
+      grid: {evaluations: 10000}
 
   models:
+    linear: {every_setting: false}
     naive_bayes: {grid: {bins: 10}}
     naive_bayes_columns: {family: naive_bayes, grid: {bins: 10}, noise: features}
     naive_bayes_cells: {family: naive_bayes, grid: {bins: 10}, noise: cells}
     knn:
-      grid: {k: [1, 3, 5, 9, 15]}
-      regression_grid: {k: [1, 3, 9, 25], sigma: [0.1, 0.3, 1]}
+      every_setting: false
+      grid: {k: [1, 3, 5, 9, 15, 25]}
+      regression_grid: {k: [1, 3, 15, 60], sigma: [0.1, 0.3, 1]}
     edited_knn:
-      grid: {k: [1, 3, 5, 9, 15]}
-      regression_grid: {k: [1, 3, 9, 25], sigma: [0.1, 0.3, 1], epsilon: [0.1, 0.3, 1, 3]}
+      every_setting: false
+      grid: {k: [1, 3, 5, 9, 15, 25]}
+      regression_grid: {k: [3, 15, 60], sigma: [0.1, 1], epsilon: [0.3, 1, 3]}
     kmeans:
-      grid: {k: [2, 4, 8, 16, 32]}
+      every_setting: false
+      grid: {k: [2, 4, 8, 16, 32, 64]}
     backprop_0:
       family: backprop
       label: backprop, no hidden layer
       every_setting: false
       grid:
         hidden: 0
-        learning_rate: [0.02, 0.1, 0.5]
+        learning_rate: [0.3, 1]
         momentum: [0.5, 0.9]
-        batch_size: [16, 64]
-        patience: [10, 30]
-        epochs: 200
+        batch_size: [64, 256]
+        patience: [10, 40]
+        epochs: 300
+        tolerance: 0.02
+        initial_range: 0.5
+      regression_grid: {learning_rate: [0.05, 0.2]}
     backprop_1:
       family: backprop
       label: backprop, 1 hidden layer
       every_setting: false
       grid:
-        hidden: [5, 15]
-        learning_rate: [0.02, 0.1, 0.5]
+        hidden: 15
+        learning_rate: [0.3, 1]
         momentum: [0.5, 0.9]
-        batch_size: [16, 64]
-        patience: [10, 30]
-        epochs: 200
+        batch_size: [64, 256]
+        patience: [10, 40]
+        epochs: 300
+        tolerance: 0.02
+        initial_range: 2
+      regression_grid: {learning_rate: [0.05, 0.2]}
     backprop_2:
       family: backprop
       label: backprop, 2 hidden layers
       every_setting: false
       grid:
-        hidden: [5-5, 15-15]
-        learning_rate: [0.02, 0.1, 0.5]
+        hidden: 15-15
+        learning_rate: [0.3, 1]
         momentum: [0.5, 0.9]
-        batch_size: [16, 64]
-        patience: [10, 30]
-        epochs: 200
+        batch_size: [64, 256]
+        patience: [10, 40]
+        epochs: 300
+        tolerance: 0.02
         initial_range: 2
-    # The population methods' control: their two layers of 5, and their range of initial weights.
+      regression_grid: {learning_rate: [0.05, 0.2]}
+    # The population methods' control: their two layers of 5, their initial weights, and two settings like each of them.
     control:
       family: backprop
       label: backprop, 5-5 (control)
       every_setting: false
-      grid:
-        hidden: 5-5
-        learning_rate: [0.02, 0.1, 0.5]
-        momentum: [0.5, 0.9]
-        batch_size: [16, 64]
-        patience: [10, 30]
-        epochs: 200
-        initial_range: 2
+      grid: {learning_rate: [0.2, 0.6], hidden: 5-5, initial_range: 2, momentum: 0.9, batch_size: 64,
+             epochs: 600, patience: 150, tolerance: 0.02}
+      regression_grid: {learning_rate: [0.05, 0.2]}
+    # All three have the same population, evaluations and stopping rule. On the two small regression tables they
+    # train to a plateau of the training loss, without early stopping, as the findings there are about overfitting.
     genetic:
       every_setting: false
-      grid: {mutation: [0.05, 0.2], mutation_size: [0.3, 1], hidden: 5-5, initial_range: 2, population: 40, generations: 150}
+      grid: {mutation_size: [0.5, 1], mutation: 0.03, hidden: 5-5, initial_range: 2, population: 20,
+             evaluations: 30000, patience: 200, tolerance: 0.02}
+      regression_grid: {patience: none}
     differential_evolution:
       every_setting: false
-      grid: {scale: [0.2, 0.6], crossover: [0.1, 0.7], hidden: 5-5, initial_range: 2, population: 40, generations: 150}
+      grid: {crossover: [0.1, 0.2], scale: 0.2, hidden: 5-5, initial_range: 2, population: 20,
+             evaluations: 30000, patience: 200, tolerance: 0.02}
+      regression_grid: {patience: none}
     particle_swarm:
       every_setting: false
-      grid: {inertia: [0.5, 0.7], social: [1.3, 1.8], hidden: 5-5, initial_range: 2, population: 40, generations: 150}
+      grid: {inertia: [0.8, 0.85], hidden: 5-5, initial_range: 2, population: 20,
+             evaluations: 30000, patience: 200, tolerance: 0.02}
+      regression_grid: {patience: none}
 
   # The findings of the write-up that this study follows. A quoted accuracy counts as met within 3 points.
   claims:
