@@ -1,7 +1,11 @@
+import _thread
+import inspect
 import os
+import signal
 import time
 from pathlib import Path
 
+import joblib
 import pytest
 
 from netgain.base.errors import UserError
@@ -55,6 +59,25 @@ def test_a_background_job_runs_beside_the_others_and_is_stopped_if_nobody_waits(
         result()
     with pytest.raises(UserError), pool.in_background(wait_for, tmp_path / "never"):
         raise UserError("a mistake in another stage")
+
+
+def test_ctrl_c_waits_until_the_workers_have_started_and_then_stops_them_quietly(monkeypatch, recwarn):
+    start, started = joblib.Parallel.__call__, []
+
+    def start_interrupted(parallel, jobs):
+        _thread.interrupt_main()  # as when another thread receives the signal, which no mask of this one prevents
+        started.append(start(parallel, jobs))
+        return started[0]
+
+    monkeypatch.setattr(joblib.Parallel, "__call__", start_interrupted)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            Pool(2).map(time.sleep, [(600,)], "")
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert [inspect.getgeneratorstate(results) for results in started] == [inspect.GEN_CLOSED]
+    assert not recwarn
 
 
 def test_a_bad_scheduler_address_is_named():

@@ -63,8 +63,7 @@ class Pool:
         waiting = [
             joblib.delayed(_run_job)(index, function, job) for index, job in enumerate(jobs) if index not in results
         ]
-        with on_cluster(self.scheduler) if self.scheduler else _processes(self.count):
-            finished = _start(waiting)
+        with on_cluster(self.scheduler) if self.scheduler else _processes(self.count), _started(waiting) as finished:
             for index, result in progress(finished, total=len(waiting), description=description):
                 results[index] = result
                 if path := self._resume_path(call, index):
@@ -82,13 +81,8 @@ class Pool:
         """Start one job, and yield a function that waits for its result. Meanwhile `map` has the other workers."""
         import joblib
 
-        with _processes(self.count):
-            running = _start([joblib.delayed(_run_job)(0, function, job)])
-            try:
-                yield lambda: dict(running)[0]
-            finally:
-                with warnings.catch_warnings(action="ignore"):  # that a job was stopped, which is what we want
-                    running.close()
+        with _processes(self.count), _started([joblib.delayed(_run_job)(0, function, job)]) as running:
+            yield lambda: dict(running)[0]
 
     def _resume_path(self, call: int, index: int) -> Path | None:
         return self.resume_folder and self.resume_folder / f"{call}-{index}.pickle"
@@ -114,18 +108,38 @@ def _processes(count: int | None) -> Iterator[None]:
         ) from None
 
 
-def _start(jobs: Sequence[Any]) -> Any:
-    """The results, as they finish. Workers that this starts are deaf to Ctrl-C from their first moment."""
-    from multiprocessing import resource_tracker
-
+@contextmanager
+def _started(jobs: Sequence[Any]) -> Iterator[Any]:
+    """Yields the results as they finish. Leaving early stops the jobs that remain."""
     import joblib
 
+    results = None
+    try:
+        with _ctrl_c_held_back():
+            results = joblib.Parallel(return_as="generator_unordered", batch_size=1)(jobs)
+        yield results
+    finally:
+        if results is not None:
+            with warnings.catch_warnings(action="ignore"):  # that jobs were stopped, which is what we want
+                results.close()
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Until the block ends, so that no worker is left half started. Those that start in it are deaf to Ctrl-C."""
+    from multiprocessing import resource_tracker
+
+    pressed: list[int] = []
     with ExitStack() as stack:
-        if os.name == "posix":
-            resource_tracker.ensure_running()  # its own start would lift the block
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-        return joblib.Parallel(return_as="generator_unordered", batch_size=1)(jobs)
+        if threading.current_thread() is threading.main_thread():  # the only one that Ctrl-C interrupts
+            stack.callback(lambda: pressed and signal.raise_signal(signal.SIGINT))
+            handler = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+            stack.callback(signal.signal, signal.SIGINT, handler)
+        if os.name == "posix":  # a new process inherits the mask, but not the handler
+            resource_tracker.ensure_running()  # its own start would lift the mask
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield
 
 
 def _run_job(index: int, function: Callable[..., T], job: tuple[Any, ...]) -> tuple[int, T]:
