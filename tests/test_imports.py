@@ -16,10 +16,9 @@ LAYERS = [
     {"models"},
     {"evaluation"},
     {"selection"},
-    {"serving"},
+    {"serving", "compare"},
     {"report"},
     {"run"},
-    {"compare"},
     {"commands", "cli", "__init__", "__main__"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}

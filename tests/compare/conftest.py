@@ -47,7 +47,7 @@ def comparison_at():
 @pytest.fixture
 def no_drawing(monkeypatch):
     """Figures take most of a small comparison's time."""
-    from netgain.compare import document, figures
+    from netgain.report.comparison import document, figures
 
     @contextlib.contextmanager
     def title_only(path, title):

@@ -12,11 +12,11 @@ import pytest
 from netgain.base.errors import UserError
 from netgain.compare import crossvalidation
 from netgain.compare.candidates import check_families
-from netgain.compare.document import interval_text
-from netgain.compare.listings import without_times
 from netgain.compare.training import SavedNetwork
 from netgain.config.compare import ComparisonFile
 from netgain.config.loading import load_config
+from netgain.report.comparison.listings import without_times
+from netgain.report.comparison.wording import interval_text
 from netgain.results.evaluation import Interval
 
 STUDIES = Path(__file__).parents[2] / "studies"

@@ -11,13 +11,14 @@ from netgain.base.files import text_digest
 from netgain.compare.candidates import Candidate, candidates_for, check_families
 from netgain.compare.claims import require_checkable
 from netgain.compare.crossvalidation import cross_validate
-from netgain.compare.results import LABELS
+from netgain.compare.results import TableResult
 from netgain.compare.tables import Dataset, load_dataset
 from netgain.config.compare import ComparisonFile
 from netgain.config.loading import config_file, load_config
 from netgain.config.study import Study
 from netgain.config.yaml_file import Document
 from netgain.data.source import MissingTable, is_url
+from netgain.report.comparison.wording import LABELS, interval_text, model_labels
 from netgain.run.fingerprint import code_digest, dependencies_digest
 from netgain.run.lock import locked
 from netgain.run.workers import Pool
@@ -38,7 +39,7 @@ def compare(config_path: Path, overrides: Sequence[str] = ()) -> None:
         return
 
     # Only now, as matplotlib is slow to import and a mistake in the config should show at once.
-    from netgain.compare.document import interval_text, read_study_notes, require_own_files, write_report
+    from netgain.report.comparison.document import read_study_notes, require_own_files, write_report
 
     require_own_files(config, root)
     notes = read_study_notes(root, [dataset.file_name for dataset, _ in tables])
@@ -48,23 +49,21 @@ def compare(config_path: Path, overrides: Sequence[str] = ()) -> None:
     with locked(root / "artifacts"):
         workers = Pool(file.workers, file.scheduler, _resume_folder(root / "artifacts" / "folds", file, tables))
         results = cross_validate(tables, config, workers)
-        for name, table in results.items():
-            say(f"\n{name}")
-            say_table(
-                ("model", f"held-out {LABELS[table.dataset.metric]} (95% interval)", ""),
-                (
-                    (
-                        one.label,
-                        interval_text(table.score(key), signed=False),
-                        "still improving" * bool(one.still_improving),
-                    )
-                    for key, one in table.models.items()
-                ),
-            )
+        for table in results.values():
+            _show(table)
         say()
         report = write_report(file, results, notes, root)
     skipped = [name for name in config.tables if name not in results]
     say(f"Report: {report}" + (f" (without {', '.join(skipped)})" if skipped else ""))
+
+
+def _show(table: TableResult) -> None:
+    rows = [
+        (one.label, interval_text(table.score(name), signed=False), "still improving" if one.still_improving else "")
+        for name, one in table.models.items()
+    ]
+    say(f"\n{table.dataset.name}")
+    say_table(("model", f"held-out {LABELS[table.dataset.metric]} (95% interval)", ""), rows)
 
 
 def _read_config(path: Path, overrides: Sequence[str] = ()) -> ComparisonFile:
@@ -82,7 +81,7 @@ def _load_tables(file: ComparisonFile, root: Path) -> Tables:
     for name, table in config.tables.items():
         try:
             dataset = load_dataset(name, Study(root.absolute(), file.pipeline_config(name)), config)
-            candidates = candidates_for(dataset, config)
+            candidates = candidates_for(dataset, config, model_labels(config, dataset.task))
             require_checkable(config, dataset, candidates)
         except UserError as error:
             if not (isinstance(error, MissingTable) and is_url(table.path)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from inspect import signature
 
 import numpy as np
@@ -26,7 +26,6 @@ from netgain.models.network.recipe import NetworkCode
 from netgain.models.network.trainer import NetworkTrainer
 from netgain.models.scratch.network_model import NetworkModel
 from netgain.models.seed_model import Settings
-from netgain.report.sentences import model_label
 from netgain.results.baselines import BaselineSettings, Setting
 from netgain.results.network import MODULE_OPTIONS
 from netgain.selection.baseline_choices import BUDGET, family_axes
@@ -35,7 +34,6 @@ from netgain.selection.search import Axis
 
 Grid = Mapping[str, list[Setting]]
 NETWORK_OPTIONS = (*MODULE_OPTIONS, *TrainingConfig.model_fields)
-NOISE_LABELS = {"features": ", 10% of columns shuffled", "cells": ", 10% of cells shuffled", None: ""}
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,7 @@ def check_families(file: ComparisonFile) -> None:
         raise UserError(f"compare.weights needs compare.focus to be a from-scratch network, but it is {focus}.")
 
 
-def candidates_for(dataset: Dataset, config: CompareConfig) -> dict[str, Candidate]:
+def candidates_for(dataset: Dataset, config: CompareConfig, labels: Mapping[str, str]) -> dict[str, Candidate]:
     table, task, candidates = config.tables[dataset.name], dataset.task, dict[str, Candidate]()
     for name, model in config.all_models.items():
         family = model.family or name
@@ -97,20 +95,16 @@ def candidates_for(dataset: Dataset, config: CompareConfig) -> dict[str, Candida
         texts = {key: table.grid.get(f"{name}.{key}") or table.grid.get(key, own) for key, own in texts.items()}
         grid = {option: [_typed(text) for text in own] for option, own in texts.items()}
         try:
-            one = (
-                _network(dataset, model, grid, config)
-                if family == "network"
-                else _baseline(dataset, family, model, grid)
-            )
+            if family == "network":
+                candidates[name] = _network(dataset, labels[name], model, grid, config)
+            else:
+                candidates[name] = _baseline(dataset, labels[name], family, model, grid)
         except ValueError as error:
             raise UserError(f"compare.models.{name}.grid: {_explained(error).rstrip('.')}.") from None
-        label = model.label or one.label + NOISE_LABELS[model.noise]
-        is_taken = any(label == other.label for other in candidates.values())
-        candidates[name] = replace(one, label=f"{label} ({name})" if is_taken else label)
     return candidates
 
 
-def _baseline(dataset: Dataset, name: str, model: ModelConfig, grid: Grid) -> Candidate:
+def _baseline(dataset: Dataset, label: str, name: str, model: ModelConfig, grid: Grid) -> Candidate:
     task, root, custom = dataset.task, dataset.study.root, dataset.study.config.baselines.custom
     code = {name: CodeCopy.of(root, f"baselines.custom.{name}", custom[name])} if name in custom else {}
     trainer = BaselineTrainer(task, code)
@@ -133,10 +127,10 @@ def _baseline(dataset: Dataset, name: str, model: ModelConfig, grid: Grid) -> Ca
             raise ValueError(f"{name} cannot use {own}: {error}") from None
     first = tuple(BaselineSettings(name=name, encoding=PLAIN, options=own) for own in merged)
     axes = tuple(axis for axis in family_axes(family, task) if model.grid is None and axis.name not in grid)
-    return Candidate(model_label(name, task), name, model, trainer, first, axes, len(first) + BUDGET)
+    return Candidate(label, name, model, trainer, first, axes, len(first) + BUDGET)
 
 
-def _network(dataset: Dataset, model: ModelConfig, grid: Grid, config: CompareConfig) -> Candidate:
+def _network(dataset: Dataset, label: str, model: ModelConfig, grid: Grid, config: CompareConfig) -> Candidate:
     """As stage 02 starts it. A grid's options are keys of the sections `network` and `training`."""
     _require_options(grid, "network", list(NETWORK_OPTIONS))
     own, code, fold = dataset.study.config, NetworkCode.of(dataset.study), dataset.folds[0]
@@ -156,10 +150,10 @@ def _network(dataset: Dataset, model: ModelConfig, grid: Grid, config: CompareCo
     seen = first_losses(trainer, first[0], [data], own.seed).architecture  # which refuses the usual mistakes
     first = [settings if "Gate" in seen.kinds else settings.changed(gate_penalty=0.0) for settings in first]
     if grid or model.grid is not None:
-        return Candidate("PyTorch network", "network", model, trainer, tuple(first), (), len(first))
+        return Candidate(label, "network", model, trainer, tuple(first), (), len(first))
     axes = tuple(network_axes(first[0], [PLAIN], searchable(defaults, seen), own.search))
     start = within(axes, first[0])
-    return Candidate("PyTorch network", "network", model, trainer, (start,), axes, own.search.configurations)
+    return Candidate(label, "network", model, trainer, (start,), axes, own.search.configurations)
 
 
 def _module_value(option: str, value: Setting) -> object:

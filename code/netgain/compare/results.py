@@ -19,7 +19,6 @@ from netgain.results.evaluation import Interval
 from netgain.selection.network_choices import edges
 
 RESAMPLES = 1000
-LABELS = {"precision": "precision", "recall": "recall"} | {name: metric.label for name, metric in METRICS.items()}
 
 
 def sign(metric: str) -> int:

@@ -132,10 +132,10 @@ class _Compiled(BytecodeCache):
         self.by_language[current(), bucket.key] = bucket.bytecode_to_string()
 
 
-def environment(*folders: Path) -> Environment:
-    """Templates from `folders` and the report's own. A value is escaped unless it is Markup."""
+def environment() -> Environment:
+    """A value is escaped unless it is Markup."""
     jinja = Environment(
-        loader=FileSystemLoader([*folders, TEMPLATES]),
+        loader=FileSystemLoader(TEMPLATES),
         autoescape=True,  # makes a macro's output Markup; `finalize` does the escaping
         finalize=escape,
         undefined=StrictUndefined,

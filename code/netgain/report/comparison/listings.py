@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import pandas as pd
 
 from netgain.compare.candidates import options_of
-from netgain.compare.results import LABELS, TableResult, Trial, metrics_of
+from netgain.compare.results import TableResult, Trial, metrics_of
 from netgain.models.scratch.backprop import BackpropOptions
+from netgain.report.comparison.wording import LABELS
 from netgain.report.text import one_line
 
 Line = dict[tuple[str, str], str]  # each key is a column's two lines of heading

@@ -11,21 +11,16 @@ from matplotlib.figure import Figure
 
 from netgain.base.phrases import counted
 from netgain.base.task import Task
-from netgain.compare.results import LABELS, ModelResult, TableResult, each_model
+from netgain.compare.results import ModelResult, TableResult, each_model
 from netgain.compare.training import Training
 from netgain.models.scratch.feedforward import Design
 from netgain.report import style
+from netgain.report.comparison.wording import LABELS, MEASURES
 from netgain.report.figures.layers import draw_layers
 from netgain.results.network import ACTIVATIONS
 
 LONG = 200  # steps. Most of a longer training happens in its first few, so its axis is logarithmic
 MOST_PANELS = 9
-MEASURES = {
-    "cross_entropy": "cross-entropy",
-    "squared_error": "squared error ÷ 2",
-    "own": "loss",
-    "error": "error rate",
-}
 
 
 def draw_network(figure: Figure, design: Design, task: Task) -> None:

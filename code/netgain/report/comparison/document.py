@@ -13,23 +13,22 @@ from markupsafe import Markup
 from netgain.base.console import say
 from netgain.base.errors import UserError
 from netgain.base.files import write_together
-from netgain.compare import figures
 from netgain.compare.candidates import options_of
 from netgain.compare.claims import check_claim
 from netgain.compare.crossvalidation import CERTAIN
-from netgain.compare.listings import FOLD_HEADING, KEY_COLUMNS, fold_log, results_csv, without_times
-from netgain.compare.results import LABELS, TableResult, each_model, metrics_of, results_of, values_tried
+from netgain.compare.results import TableResult, each_model, metrics_of, results_of, values_tried
 from netgain.config.compare import CompareConfig, ComparisonFile
 from netgain.evaluation.metrics import per_class_scores
+from netgain.report.comparison import figures
+from netgain.report.comparison.listings import FOLD_HEADING, KEY_COLUMNS, fold_log, results_csv, without_times
+from netgain.report.comparison.wording import LABELS, MEASURES, interval_text
 from netgain.report.document import sealed
 from netgain.report.html import to_html
 from netgain.report.notes import IMAGE, Headings, image_path, is_same_name, read_notes
 from netgain.report.publish import keep_edits
 from netgain.report.style import figure_file, stand_ins
-from netgain.report.text import decimals, difference, environment, escape, number, one_line, tidy
-from netgain.results.evaluation import Interval
+from netgain.report.text import environment, escape, one_line, tidy
 
-TEMPLATES = Path(__file__).parent / "templates"
 REPORT, RESULTS = "report.md", "results.csv"
 HEADINGS: Headings = {
     "purpose": ("Purpose", "What is this study for?"),
@@ -90,19 +89,11 @@ def write_report(file: ComparisonFile, tables: dict[str, TableResult], notes: Ma
     return folder / REPORT
 
 
-def interval_text(interval: Interval, *, signed: bool = True) -> str:
-    """To the precision that its width supports. An end near zero keeps its side, which decides the verdict."""
-    mean, low, high = (round(value, 12) + 0 for value in (interval.mean, interval.low, interval.high))
-    places = decimals((high - low) / 2)
-    ends = " to ".join(difference(end, places, signed=signed) for end in (low, high))
-    return number(round(mean, places) + 0, places, signed=signed) + (f" ({ends})" if low < high else "")
-
-
 def _render(
     file: ComparisonFile, tables: dict[str, TableResult], notes: Mapping[str, Markup], folder: Path, weights: list[str]
 ) -> tuple[str, dict[str, Path]]:
     """The Markdown, and the figures that were drawn into `folder` for it, by their links."""
-    jinja, drawn = environment(TEMPLATES), dict[str, Path]()
+    jinja, drawn = environment(), dict[str, Path]()
 
     def figure(kind: str, name: str, title: str, *arguments: Any, caller: Callable[[], str]) -> Markup:
         """Used as `{% call figure(kind, file name, title, what `figures.draw_KIND` needs) %}caption{% endcall %}`."""
@@ -117,12 +108,9 @@ def _render(
     helpers = (figure, each_model, interval_text, metrics_of, options_of, per_class_scores, results_of, values_tried)
     checks = [check_claim(claim, tables) for claim in file.compare.claims]
     jinja.filters["label"] = LABELS.__getitem__
-    jinja.globals |= {helper.__name__: helper for helper in helpers} | {
-        "CERTAIN": CERTAIN,
-        "MEASURES": figures.MEASURES,
-    }
+    jinja.globals |= {helper.__name__: helper for helper in helpers} | {"CERTAIN": CERTAIN, "MEASURES": MEASURES}
     jinja.globals |= {"config": file.compare, "seed": file.seed, "tables": tables, "notes": notes, "np": np}
-    return tidy(jinja.get_template("comparison.md.j2").render(checks=checks, weights=weights)), drawn
+    return tidy(jinja.get_template("comparison/report.md.j2").render(checks=checks, weights=weights)), drawn
 
 
 def _note_images(notes: Mapping[str, Markup], root: Path) -> dict[str, Path]:

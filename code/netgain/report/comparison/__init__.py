@@ -1,0 +1,1 @@
+"""The report of `netgain compare`. Its templates are in `templates/comparison/`."""
