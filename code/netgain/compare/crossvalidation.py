@@ -9,13 +9,12 @@ import numpy as np
 from netgain.base.jobs import InTurn, Workers
 from netgain.compare.candidates import Candidate
 from netgain.compare.preparation import Prepared, encode, typed_parts
-from netgain.compare.results import FoldResult, ModelResult, TableResult, Trial, scorer_of
+from netgain.compare.results import FoldResult, ModelResult, TableResult, Trial
 from netgain.compare.tables import Dataset
 from netgain.compare.training import saved_network, training_of
 from netgain.config.compare import CompareConfig
 from netgain.config.evaluation import CostsConfig
 from netgain.data.features import PLAIN, Encoded
-from netgain.evaluation.weighted import Scorer
 from netgain.models.network.objective import choose_objective
 from netgain.models.network.trainer import NetworkTrainer
 from netgain.models.seed_model import SeedModel, Settings, Trainer, derived_seeds
@@ -27,10 +26,8 @@ CERTAIN = 0.01
 
 
 class Tuning(Validation):
-    """A model answers with its likeliest class, as the textbooks' do: no threshold is chosen."""
-
-    def _scorer(self, scores: np.ndarray) -> Scorer:
-        return scorer_of(self.metric, self.task, self.y, scores)
+    def threshold(self, scores: np.ndarray) -> None:
+        """None is chosen: a model answers with its likeliest class, as the textbooks' do."""
 
 
 class FoldSearch(Search):

@@ -12,7 +12,7 @@ from netgain.compare.tables import Dataset
 from netgain.compare.training import SavedNetwork, Training
 from netgain.evaluation.intervals import Estimate, clipped, estimate, independent_units
 from netgain.evaluation.metrics import confusion_matrix, predicted_labels, scorer
-from netgain.evaluation.weighted import ClassCounts, Scorer
+from netgain.evaluation.weighted import Scorer
 from netgain.models.seed_model import Settings
 from netgain.results.baselines import Setting
 from netgain.results.evaluation import Interval
@@ -30,17 +30,8 @@ def metrics_of(task: Task) -> tuple[str, ...]:
     return ("accuracy", "precision", "recall", "f1", "log_loss") if task.is_classification else ("rmse", "mae", "r2")
 
 
-def scorer_of(metric: str, task: Task, y: np.ndarray, scores: np.ndarray) -> Scorer:
-    """Precision, recall and F1 are the positive class's, or the mean over the classes that occur or are predicted."""
-    if task.kind != "multiclass" or metric not in ("precision", "recall"):
-        return scorer("macro_f1" if (task.kind, metric) == ("multiclass", "f1") else metric, task, y, scores)
-    predicted = scores.argmax(axis=1)
-    of_each_class = getattr(ClassCounts(y, predicted, len(task.classes)), metric)
-    return lambda weights: of_each_class(weights)[:, np.union1d(y, predicted)].mean(axis=1)
-
-
 def measure(metric: str, task: Task, y: np.ndarray, scores: np.ndarray) -> float:
-    return float(scorer_of(metric, task, y, scores)(np.ones((1, len(y))))[0])
+    return float(scorer(metric, task, y, scores)(np.ones((1, len(y))))[0])
 
 
 @dataclass(frozen=True)
@@ -202,8 +193,8 @@ class TableResult:
         dataset, result = self.dataset, self.models[model]
         y = np.concatenate([dataset.y[fold.tuning] for fold in dataset.folds])
         scores = np.concatenate([fold.tuning_scores for fold in result.folds])
-        tuned = scorer_of(dataset.metric, dataset.task, y, scores)
-        held_out = scorer_of(dataset.metric, dataset.task, self.y, result.scores)
+        tuned = scorer(dataset.metric, dataset.task, y, scores)
+        held_out = scorer(dataset.metric, dataset.task, self.y, result.scores)
 
         def excess(weights: np.ndarray) -> np.ndarray:
             return sign(dataset.metric) * (tuned(weights[:, : len(y)]) - held_out(weights[:, len(y) :]))
@@ -217,7 +208,7 @@ class TableResult:
 
     def _estimate(self, model: str, metric: str) -> Estimate:
         if (model, metric) not in self._estimates:
-            own = scorer_of(metric, self.dataset.task, self.y, self.models[model].scores)
+            own = scorer(metric, self.dataset.task, self.y, self.models[model].scores)
             self._estimates[model, metric] = self._resampled(own, independent_units(len(self.y), self.dataset.units))
         return self._estimates[model, metric]
 

@@ -167,7 +167,11 @@ def _label_scorer(metric: str, y: np.ndarray, predicted: np.ndarray, n_classes: 
     if metric == "cost":
         return mean_of(costs.false_positive * (predicted > y) + costs.false_negative * (predicted < y))
     counts = ClassCounts(y, predicted, n_classes)
-    if metric in ("macro_f1", "balanced_accuracy"):
-        return counts.macro_f1 if metric == "macro_f1" else counts.balanced_accuracy
+    if metric == "balanced_accuracy":
+        return counts.balanced_accuracy
+    if metric == "macro_f1" or (metric == "f1" and n_classes > 2):
+        return counts.macro_f1
+    # The positive class's; of more than two classes, the mean over those that occur or are predicted.
+    classes = [1] if n_classes == 2 else np.union1d(y, predicted)
     of_each_class = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}[metric]
-    return lambda weights: of_each_class(weights)[:, 1]
+    return lambda weights: of_each_class(weights)[:, classes].mean(axis=1)
