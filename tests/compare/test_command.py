@@ -191,7 +191,7 @@ def test_folds_by_time_are_described_as_such_and_a_lead_stays_possible(tmp_path,
 
 
 def test_a_table_of_constant_columns_is_refused(tmp_path, comparison_at, table_of):
-    with pytest.raises(UserError, match="No column that varies"):
+    with pytest.raises(UserError, match="No column is left to predict y from"):
         comparison_at(tmp_path, table_of()[["y"]].assign(a=1)).run()
 
 
@@ -281,6 +281,13 @@ def test_a_target_in_disguise_stops_the_run(tmp_path, comparison_at, table_of):
     table = table_of()
     with pytest.raises(UserError, match="copy gives away the target y"):
         comparison_at(tmp_path, table.assign(copy=table.y.map({"yes": "Y", "no": "N"}))).run()
+
+
+def test_a_copy_of_a_target_that_bins_cut_into_classes_stops_the_run(tmp_path, comparison_at, table_of):
+    table = table_of("regression")
+    own = {"path": "table.csv", "target": "y", "bins": [round(table.y.median())]}
+    with pytest.raises(UserError, match=r"copy .* would read the answer"):
+        comparison_at(tmp_path, table.assign(copy=table.y * 2), tables={"t": own}).run()
 
 
 @pytest.mark.parametrize("name", ["adult-backprop", "appliances-binary", "appliances-classes", "uci"])

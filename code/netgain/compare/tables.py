@@ -9,13 +9,13 @@ from netgain.base.errors import UserError
 from netgain.base.task import Task
 from netgain.config.compare import CompareConfig
 from netgain.config.study import Study
-from netgain.data.audit import useless_columns
-from netgain.data.audit.disguise import find_disguises, stop_message
+from netgain.data.audit.checks import why_stop
+from netgain.data.audit.screening import screen_columns
 from netgain.data.audit.times import is_sorted, time_columns
 from netgain.data.columns import infer_schema
 from netgain.data.split import blocks, holdout, read_groups, read_times
 from netgain.data.study_rows import StudyRows, read_rows
-from netgain.data.target import fit_target
+from netgain.data.target import Target, fit_target
 from netgain.selection.folds import deal_at_random, deal_by_time
 
 MIN_FITTING_ROWS = 4
@@ -58,9 +58,7 @@ def load_dataset(name: str, study: Study, config: CompareConfig) -> Dataset:
         units = np.repeat(np.arange(len(folds)), [len(fold.held_out) for fold in folds])
 
     predictors = [column for column in rows.features if column != time or column in data.keep]
-    if not (cells[predictors].nunique(dropna=False) > 1).any():
-        raise UserError("No column that varies is left to predict from. Check `drop`.")
-    notes = tuple(map(str, (*rows.notes, *_audit(rows, predictors, y, folds[0].train, task))))
+    notes = _audit(rows, predictors, target, folds[0].train)
     study = Study(study.root, study.config.model_copy(update={"data": data, "split": rows.split}))
     metric = config.classification_metric if task.is_classification else config.regression_metric
     return Dataset(name, study, rows.name, rows.digest, task, metric, cells[predictors], y, folds, units, notes)
@@ -101,22 +99,22 @@ def make_folds(
     return tuple(folds)
 
 
-def _audit(rows: StudyRows, predictors: list[str], y: np.ndarray, train: np.ndarray, task: Task) -> list[object]:
+def _audit(rows: StudyRows, predictors: list[str], target: Target, train: np.ndarray) -> tuple[str, ...]:
     """On the first fold's training rows. It chooses nothing: each fold finds its own useless columns."""
-    cells, data = rows.cells.drop(columns=rows.data.target), rows.data
-    typed, y = infer_schema(cells.iloc[train], data).parse(cells)[0].iloc[train], y[train]
-    useless = useless_columns(typed[predictors], data.keep)
-    notes: list[object] = [*infer_schema(cells[predictors].iloc[train], data).parse(cells)[1]]
-    notes += [str(finding).replace("data.keep", "`keep`") for finding in useless]
-    trusted = [*data.keep, *(name for finding in useless for name in finding.columns)]
-    if disguises := find_disguises(typed[predictors].drop(columns=trusted, errors="ignore"), y, task.target):
-        raise UserError(stop_message(disguises, data))
+    cells, data = rows.cells.iloc[train], rows.data
+    schema = infer_schema(cells.drop(columns=data.target), data)
+    typed, y = schema.parse(cells)[0], target.encode(cells)
+    _, findings = screen_columns(typed[predictors], target.numbers(cells) if data.bins else y, data)
+    if stop := why_stop(findings):
+        raise UserError(stop)
+    _, changes = schema.select(predictors).parse(rows.cells)
+    notes = [str(fact).replace("data.keep", "`keep`") for fact in (*rows.notes, *changes, *findings)]
     if rows.split.rule == "random":
         row_numbers = [name for name, column in typed.select_dtypes("number").items() if column.is_unique]
-        times = time_columns(typed.drop(columns=row_numbers), y, task)
-        for column in [time.column for time in times if is_sorted(time.values, tolerance=0.1)][:1]:
+        times = time_columns(typed.drop(columns=row_numbers), y, target.task)
+        if in_order := [time.column for time in times if is_sorted(time.values, tolerance=0.1)]:
             notes.append(
-                f"The rows follow {column} but are split at random, so each model learns from the rows "
+                f"The rows follow {in_order[0]} but are split at random, so each model learns from the rows "
                 "just before and after those that it is scored on."
             )
-    return notes
+    return tuple(notes)
