@@ -8,7 +8,6 @@ from urllib.parse import quote
 import yaml
 from markupsafe import Markup
 
-from netgain.base.errors import UserError
 from netgain.base.files import text_digest
 from netgain.config.schema import ReportConfig
 from netgain.config.study import Study
@@ -16,11 +15,11 @@ from netgain.report import costs, language, rankings, wording
 from netgain.report.figures import figures_for, find_stand_ins
 from netgain.report.html import to_html
 from netgain.report.language import _
-from netgain.report.notes import IMAGE, Notes, image_path, is_same_name, read_notes
+from netgain.report.notes import IMAGE, Notes, images_in, is_same_name, read_notes
 from netgain.report.prose import Facts, link
 from netgain.report.results import Results
 from netgain.report.sentences import in_markdown
-from netgain.report.text import environment, escape, tidy
+from netgain.report.text import captioned, environment, tidy
 
 _SEAL = "<!-- Written by netgain ({}). Your own words go into the notes, which are merged in at every run. -->\n"
 _SEAL_PATTERN = re.compile(r"<!-- Written by netgain \((\w+)\).*-->\n")
@@ -76,14 +75,8 @@ def study_notes(results: Results, study: Study) -> Notes:
 
 def note_images(results: Results, study: Study) -> dict[str, Path]:
     """The images in the notes, by the name that each gets among the figures."""
-    images = {}
-    for section in study_notes(results, study).sections.values():
-        for _text, source in IMAGE.findall(section):
-            path = image_path(study.notes_path, source)
-            if not path.is_file():
-                raise UserError(f"{study.notes_path} shows the image {source}, but there is no {path}. Put it there.")
-            images[_image_name(source)] = path
-    return images
+    images = images_in(study_notes(results, study).sections, study.notes_path)
+    return {_image_name(source): path for source, path in images.items()}
 
 
 def _image_name(source: str) -> str:
@@ -119,10 +112,8 @@ def _body(results: Results, study: Study, *, snippets: str | None) -> str:
 
     def figure(name: str, caller: Callable[[], str] = str) -> Markup:
         """Used as `{{ figure(name) }}`, or as `{% call figure(name) %}a remark{% endcall %}`."""
-        key = jinja.get_template("stand_ins.md.j2").render(stand_ins=stand_ins.get(name))
-        title = _(figures[name].plot.title)
-        caption = f"**{numbered[name]}. {escape(title)}{'' if title.endswith('?') else '.'}** {caller()} {key}"
-        return Markup(f"\n![{numbered[name]}]({address(figures[name].file_name)})\n\n{' '.join(caption.split())}\n\n")
+        shown = figures[name]
+        return captioned(numbered[name], _(shown.plot.title), address(shown.file_name), caller(), stand_ins.get(name))
 
     def code_files(*paths: str) -> Markup:
         """The code itself where MkDocs can include it, and else where to find it."""

@@ -93,6 +93,15 @@ def notes_files(path: Path) -> list[Path]:
     return [path, *(image_path(path, link) for _alt, link in IMAGE.findall(_COMMENT.sub("", _text(path))))]
 
 
+def images_in(sections: Mapping[str, str], notes_path: Path) -> dict[str, Path]:
+    """By link."""
+    images = {link: image_path(notes_path, link) for text in sections.values() for _alt, link in IMAGE.findall(text)}
+    for link, path in images.items():
+        if not path.is_file():
+            raise UserError(f"{notes_path} shows the image {link}, but there is no {path}. Put it there.")
+    return images
+
+
 def image_path(notes_path: Path, link: str) -> Path:
     return notes_path.parent / unquote(link)
 

@@ -40,7 +40,7 @@ def publish(results: Results, study: Study) -> None:
 
 def set_placeholder_aside(page: Path, study: Study) -> bool:
     """Whether the page is the course template's. If so, a copy goes to the artifacts, and it may be replaced."""
-    if not page.exists() or is_unedited(page.read_text(encoding="utf-8", errors="replace")) or not is_placeholder(page):
+    if not page.exists() or is_unedited(text_of(page)) or not is_placeholder(page):
         return False
     copy = study.artifacts / "replaced" / f"placeholder-{file_digest(page)[:8]}.txt"
     write_bytes(copy, page.read_bytes())
@@ -50,15 +50,20 @@ def set_placeholder_aside(page: Path, study: Study) -> bool:
 
 def keep_edits(page: Path) -> None:
     """The copy is not Markdown by name, or MkDocs would build it as a page."""
-    if page.exists() and not is_unedited(page.read_text(encoding="utf-8", errors="replace")):
+    if page.exists() and not is_unedited(text_of(page)):
         copy = page.with_name(f"{page.stem}-edited-{file_digest(page)[:8]}.txt")
         write_bytes(copy, page.read_bytes())
         say(f"  {page.name} held text that netgain did not write. It is kept as {copy.name}; move it into the notes.")
 
 
+def text_of(path: Path) -> str:
+    """Of an output that may be absent, or that a person may have saved in another encoding."""
+    return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
+
+
 def _own_figures(page: Path) -> set[str]:
     """The figures of every kind of task, and all that the last report shows: older numbers, and the notes' images."""
-    text = page.read_text(encoding="utf-8", errors="replace") if page.exists() else ""
+    text = text_of(page)
     shown = {Path(unquote(link)).name for _, link in IMAGE.findall(text)} if is_unedited(text) else set()
     return shown | {figure.file_name for kind in METRICS_BY_KIND for figure in figures_for(kind)}
 

@@ -13,12 +13,13 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
+from matplotlib.image import AxesImage
 from matplotlib.ticker import Formatter, ScalarFormatter
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from netgain.base.files import atomic
-from netgain.report.language import _, current, marks
+from netgain.report.language import current, marks
 from netgain.report.text import number
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
@@ -172,20 +173,19 @@ def minus(text: str) -> str:
     return text.replace("-", "−")
 
 
-def draw_confusion(axes: Axes, counts: np.ndarray, labels: Sequence[str]) -> None:
+def draw_confusion(axes: Axes, counts: np.ndarray, labels: Sequence[str]) -> AxesImage:
     """`counts` is (actual, predicted). A cell is shaded by its share of the row."""
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
-    axes.figure.colorbar(image, ax=axes, label=_("Share of the actual class"))
     ticks = range(0, len(labels), 1 + len(labels) // 30)
     names = [short(labels[tick], 18) for tick in ticks]
     slanted = len(names) * (1 + max(map(len, names))) > 55
     axes.set_xticks(ticks, names, rotation=90 if slanted else 0)
     axes.set_yticks(ticks, names)
-    axes.set(xlabel=_("Predicted class"), ylabel=_("Actual class"))
     axes.grid(visible=False)
     if len(labels) <= 15:
         for (row, column), value in np.ndenumerate(counts):
             colour = "white" if shares[row, column] > 0.55 else INK
             size = 11 if len(labels) <= 8 else 7
             axes.text(column, row, number(value, 0), ha="center", va="center", color=colour, fontsize=size)
+    return image

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar, Literal
 
@@ -152,6 +152,13 @@ def environment() -> Environment:
         jinja.globals[helper.__name__] = jinja.filters[helper.__name__] = helper
     jinja.globals |= {"cell_text": cell_text, "condition_text": condition_text}
     return jinja
+
+
+def captioned(label: str, title: str, link: str, remark: str, stand_ins: Mapping[str, str] | None) -> Markup:
+    """A figure above its caption, which ends with the names that the figure could not draw."""
+    key = environment().get_template("stand_ins.md.j2").render(stand_ins=stand_ins)
+    caption = f"**{label}. {escape(title)}{'' if title.endswith('?') else '.'}** {remark} {key}"
+    return Markup(f"\n![{label}]({link})\n\n{' '.join(caption.split())}\n\n")
 
 
 def tidy(markdown: str) -> str:

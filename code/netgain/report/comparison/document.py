@@ -24,10 +24,10 @@ from netgain.report.comparison.listings import FOLD_HEADING, KEY_COLUMNS, fold_l
 from netgain.report.comparison.wording import LABELS, MEASURES, interval_text
 from netgain.report.document import sealed
 from netgain.report.html import to_html
-from netgain.report.notes import IMAGE, Headings, image_path, is_same_name, read_notes
-from netgain.report.publish import keep_edits
+from netgain.report.notes import Headings, images_in, is_same_name, read_notes
+from netgain.report.publish import keep_edits, text_of
 from netgain.report.style import figure_file, stand_ins
-from netgain.report.text import environment, escape, one_line, tidy
+from netgain.report.text import captioned, environment, one_line, tidy
 
 REPORT, RESULTS = "report.md", "results.csv"
 HEADINGS: Headings = {
@@ -53,14 +53,14 @@ def read_study_notes(root: Path, file_names: Sequence[str]) -> dict[str, Markup]
 def require_own_files(config: CompareConfig, root: Path) -> None:
     """A file of the user's may have an output's name: a table called results.csv, say."""
     for name, mark in ((RESULTS, ",".join(KEY_COLUMNS)), (config.log, FOLD_HEADING)):
-        if name and (text := _text(root / name)) and mark not in text:
+        if name and (text := text_of(root / name)) and mark not in text:
             raise UserError(f"The comparison would overwrite {root / name}, which it did not write. Rename that file.")
 
 
 def write_report(file: ComparisonFile, tables: dict[str, TableResult], notes: Mapping[str, Markup], root: Path) -> Path:
     """All is rendered before anything is written, so a failure leaves the last report whole."""
     config, focus, folder = file.compare, file.compare.focus or "", root
-    if lost := [name for name in config.tables if name not in tables and f"\n{name}," in _text(root / RESULTS)]:
+    if lost := [name for name in config.tables if name not in tables and f"\n{name}," in text_of(root / RESULTS)]:
         folder = root / "artifacts" / "partial"
         say(f"The report in {root} also covers {', '.join(lost)}, so it stays as it is.")
     in_focus = [table for table in tables.values() if focus in table.models]
@@ -70,18 +70,19 @@ def write_report(file: ComparisonFile, tables: dict[str, TableResult], notes: Ma
         for n, fold in enumerate(table.models[focus].folds, start=1)
         if (saved := fold.chosen.network)
     }
+    note_images = {unquote(link): path for link, path in images_in(notes, root / "notes.md").items()}
     with TemporaryDirectory() as staging:
         markdown, drawn = _render(file, tables, notes, Path(staging), list(texts))
         texts |= {RESULTS: results_csv(tables), REPORT: sealed(markdown)}
-        texts["report.html"] = to_html(markdown, _note_images(notes, root) | drawn)
+        texts["report.html"] = to_html(markdown, note_images | drawn)
         files = {name: path.read_bytes() for name, path in drawn.items()}
     if config.log and in_focus:
         log = fold_log(config.title, in_focus, focus)
-        if without_times(log) != without_times(_text(folder / config.log)):  # new times alone are no change
+        if without_times(log) != without_times(text_of(folder / config.log)):  # new times alone are no change
             texts[config.log] = log
     files |= {name: text.encode() for name, text in texts.items()}
 
-    stale = set(_OWN_FILE.findall(_text(folder / REPORT))) - set(_OWN_FILE.findall(markdown))
+    stale = set(_OWN_FILE.findall(text_of(folder / REPORT))) - set(_OWN_FILE.findall(markdown))
     keep_edits(folder / REPORT)
     write_together({folder / name: content for name, content in files.items()})
     for name in stale:
@@ -101,9 +102,7 @@ def _render(
         drawn[link] = folder / link
         with figure_file(drawn[link], f"{heading}. {one_line(title)}") as canvas:
             getattr(figures, f"draw_{kind}")(canvas, *arguments)
-            key = jinja.get_template("stand_ins.md.j2").render(stand_ins=stand_ins())
-        caption = f"**{heading}. {escape(title)}.** {' '.join(caller().split() + key.split())}"
-        return Markup(f"\n![{heading}]({link})\n\n{caption}\n\n")
+            return captioned(heading, title, link, caller(), stand_ins())
 
     helpers = (figure, each_model, interval_text, metrics_of, options_of, per_class_scores, results_of, values_tried)
     checks = [check_claim(claim, tables) for claim in file.compare.claims]
@@ -111,16 +110,3 @@ def _render(
     jinja.globals |= {helper.__name__: helper for helper in helpers} | {"CERTAIN": CERTAIN, "MEASURES": MEASURES}
     jinja.globals |= {"config": file.compare, "seed": file.seed, "tables": tables, "notes": notes, "np": np}
     return tidy(jinja.get_template("comparison/report.md.j2").render(checks=checks, weights=weights)), drawn
-
-
-def _note_images(notes: Mapping[str, Markup], root: Path) -> dict[str, Path]:
-    links = [link for text in notes.values() for _, link in IMAGE.findall(text)]
-    images = {unquote(link): image_path(root / "notes.md", link) for link in links}
-    for link, path in images.items():
-        if not path.is_file():
-            raise UserError(f"{root / 'notes.md'} shows the image {link}, but there is no {path}. Put it there.")
-    return images
-
-
-def _text(path: Path) -> str:
-    return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""

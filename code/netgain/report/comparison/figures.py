@@ -105,9 +105,6 @@ def draw_confusions(figure: Figure, table: TableResult) -> None:
     panels = _panels(figure, len(names), columns, 1.3 + 0.13 * min(len(classes), 15))
     for axes, name in zip(panels, names, strict=True):
         style.draw_confusion(axes, table.confusion(name), classes)
-        if colorbar := axes.images[0].colorbar:
-            colorbar.remove()  # the caption explains the shading
-        axes.set(xlabel="", ylabel="")
         axes.set_title(textwrap.fill(style.short(table.models[name].label, 50), 26), fontsize=9.5)
         axes.tick_params(labelsize=8)
         if len(classes) * max(map(len, classes)) > 66 / columns:

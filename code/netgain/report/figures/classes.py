@@ -19,7 +19,9 @@ def confusion(figure: Figure, pipeline: PipelineResult, evaluation: EvaluationRe
     assert evaluation.classes
     axes = figure.subplots()
     figure.set_figheight(min(3.2 + 0.25 * len(pipeline.task.classes), 8))
-    style.draw_confusion(axes, np.array(evaluation.classes.confusion), pipeline.task.classes)
+    image = style.draw_confusion(axes, np.array(evaluation.classes.confusion), pipeline.task.classes)
+    figure.colorbar(image, ax=axes, label=_("Share of the actual class"))
+    axes.set(xlabel=_("Predicted class"), ylabel=_("Actual class"))
     axes.set_title(_("Counts of %(part)s rows", part=wording.scored_rows(evaluation.draft)), loc="left")
 
 
