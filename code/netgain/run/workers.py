@@ -132,7 +132,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
     pressed: list[int] = []
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():  # the only one that Ctrl-C interrupts
-            stack.callback(lambda: pressed and signal.raise_signal(signal.SIGINT))
+            stack.callback(lambda: signal.raise_signal(signal.SIGINT) if pressed else None)
             handler = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
             stack.callback(signal.signal, signal.SIGINT, handler)
         if os.name == "posix":  # a new process inherits the mask, but not the handler
