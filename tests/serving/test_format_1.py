@@ -1,4 +1,8 @@
-"""Studies that release 0.2.0 wrote, with two members each: GELU with BatchNorm, and tanh with LayerNorm."""
+"""Studies that release 0.2.0 wrote.
+
+Their networks have two members each: GELU with BatchNorm, and tanh with LayerNorm. Of those in `format-1-scratch`, only
+what their from-scratch baselines need is kept.
+"""
 
 import json
 import shutil
@@ -27,6 +31,16 @@ def test_each_model_predicts_as_it_did_and_the_same_one_ships(kind, extra, tmp_p
         expected = pd.read_csv(root / f"{ship if name == 'ship' else name}.csv", index_col="row").rename_axis(None)
         predicted = model.predict(root / "table.csv", name).head(len(expected))
         pd.testing.assert_frame_equal(predicted, expected, check_dtype=False, check_index_type=False, atol=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["binary", "multiclass", "regression"])
+def test_each_from_scratch_baseline_is_fitted_again_as_that_release_fitted_it(kind, tmp_path):
+    root = stored(f"scratch/{kind}", tmp_path)
+    model = netgain.load(root)
+    for name, rows in pd.read_csv(root / "predicted.csv").groupby("model"):
+        expected = rows.drop(columns=["model", "row"]).reset_index(drop=True)
+        pd.testing.assert_frame_equal(model.predict(root / "new.csv", name), expected, rtol=0, atol=1e-5, obj=name)
+    assert "rows themselves" in " ".join(model.contents)
 
 
 @pytest.mark.parametrize(("kind", "steps"), [("multiclass", "BatchNorm GELU"), ("regression", "LayerNorm tanh")])

@@ -36,7 +36,7 @@ def describe_contents(saved: SavedModel) -> tuple[str, ...]:
         lines.append(
             "For intervals it holds the validation errors' sizes, sorted. The target's values can show in them."
         )
-    if (folder / "rows").exists():
+    if (folder / ("train" if card.format == 1 else "rows")).exists():
         lines.append(
             "It holds the training and validation rows themselves, with their targets, as a transformer or a "
             "from-scratch baseline is fitted again from them."

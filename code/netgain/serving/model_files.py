@@ -1,7 +1,9 @@
 """One model's seeds as files: a description in JSON, and what was learned as NumPy arrays."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +16,9 @@ from netgain.models.baselines.custom import Custom
 from netgain.models.baselines.trainer import FoldBaseline
 from netgain.models.network.objective import Head
 from netgain.models.network.trainer import FoldNetwork
+from netgain.models.scratch.backprop import Backprop
+from netgain.models.scratch.feedforward import Design, Network
+from netgain.models.scratch.network_model import NetworkModel
 from netgain.models.seed_model import FoldModel, SeedModel, Settings
 from netgain.models.target_scale import TargetScale
 from netgain.results.network import NetworkSettings
@@ -82,11 +87,15 @@ def _to_arrays(one: FoldModel) -> Arrays:
     arrays = {"class_rows": one.class_rows} | ({"scale": np.array(one.scale.model_dump_json())} if one.scale else {})
     if isinstance(one.model, Custom):
         return arrays | {"pickled": np.frombuffer(one.model.pickled, np.uint8), "seen": one.model.seen}
+    if isinstance(one.model, NetworkModel):
+        return arrays | _scratch_network_to_arrays(one.model)
     assert isinstance(one.model, ArrayModel)
     return arrays | one.model.to_arrays()
 
 
 def _from_arrays(arrays: Arrays, about: Description, task: Task) -> FoldModel:
+    if "design" in arrays:
+        return baseline_from_arrays(arrays, _scratch_network_from_arrays(arrays, task))
     if about.code is None:
         return baseline_from_arrays(arrays)
     if isinstance(about.settings, NetworkSettings):
@@ -94,6 +103,22 @@ def _from_arrays(arrays: Arrays, about: Description, task: Task) -> FoldModel:
         head = Head.model_validate_json(arrays["head"].item())
         return FoldNetwork(about.code, about.settings, int(arrays["inputs"]), head, members)
     return baseline_from_arrays(arrays, Custom(task, 0, about.code, arrays["pickled"].tobytes(), arrays["seen"]))
+
+
+def _scratch_network_to_arrays(model: NetworkModel[Any]) -> Arrays:
+    layers = zip(model.network.weights, model.network.biases, strict=True)
+    return {
+        "design": np.array(json.dumps(vars(model.network.design))),
+        "parameters": np.concatenate([array.ravel() for layer in layers for array in layer]),
+        "target_scale": np.array([model.target_mean, model.target_std]),
+    }
+
+
+def _scratch_network_from_arrays(arrays: Arrays, task: Task) -> NetworkModel[Any]:
+    model = Backprop(task, seed=0)  # a network predicts alike, whichever method found its parameters
+    model.network = Network(Design(**json.loads(arrays["design"].item())), arrays["parameters"])
+    model.target_mean, model.target_std = arrays["target_scale"]
+    return model
 
 
 def _under(arrays: Arrays, prefix: str) -> Arrays:

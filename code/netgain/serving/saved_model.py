@@ -5,7 +5,7 @@ schema.json                how a row is parsed
 fold_0/features.json, ...  how each fold encodes it
 network.*, baseline_0.*    what each model learned, with a copy of the team's code for it
 residuals.npz              regression: the sizes of each model's out-of-fold residuals, for prediction intervals
-rows/                      only where something is fitted again: a team's transformer, a from-scratch model
+rows/                      only where something is fitted again: a team's transformer, or a model in `REFITTED`
 """
 
 import json
@@ -19,6 +19,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from netgain.base.errors import UserError
 from netgain.base.files import files_digest, write_text
@@ -37,15 +38,19 @@ from netgain.evaluation.conformal import RESIDUALS, Residuals, read_residuals
 from netgain.evaluation.predictions import NETWORK
 from netgain.models import scratch
 from netgain.models.baselines.trainer import BaselineTrainer
+from netgain.models.scratch.network_model import NetworkModel
 from netgain.models.seed_model import SeedModel, final_seeds
 from netgain.results.baselines import BaselineSettings
 from netgain.results.evaluation import EvaluationResult
 from netgain.results.pipeline import PipelineResult
 from netgain.serving import format_1
 from netgain.serving.final_models import FinalModels
+from netgain.serving.format_1_populations import Format1Trainer
 from netgain.serving.model_files import read_model, write_model
 
 FORMAT = 2
+# The from-scratch models that have no weights to save.
+REFITTED = {name for name, model in scratch.MODELS.items() if not issubclass(model, NetworkModel)}
 
 LabelType = Literal["text", "float"]
 
@@ -77,13 +82,13 @@ def save_model(study: Study, final: FinalModels, result: EvaluationResult) -> No
     source, folder = study.folder("00"), model_folder(study)
     write_model(final.models[NETWORK], folder / NETWORK)
     for index, settings in enumerate(baselines):
-        if settings.name not in scratch.FAMILIES:
+        if settings.name not in REFITTED:
             write_model(final.models[settings.name], folder / f"baseline_{index}")
     for fold, features in enumerate(final.features):
         write_text(fold_folder(folder, fold) / "features.json", features.stored.model_dump_json())
     for name in ("schema.json", *(["team_columns.json"] if pipeline.transformer else [])):
         shutil.copyfile(source / name, folder / name)
-    if pipeline.transformer or any(settings.name in scratch.FAMILIES for settings in baselines):
+    if pipeline.transformer or any(settings.name in REFITTED for settings in baselines):
         shutil.copytree(source / "rows", folder / "rows", dirs_exist_ok=True)
 
     averages = {name: result.average_of(name) for name in (*(settings.name for settings in baselines), NETWORK)}
@@ -206,21 +211,23 @@ class SavedModel:
         if name == NETWORK:
             return format_1.read_networks(folder) if card.format == 1 else read_model(folder / NETWORK, card.task, root)
         index, settings = next(pair for pair in enumerate(card.baselines) if pair[1].name == name)
-        if name in scratch.FAMILIES:
-            return self._fit_again(settings)
+        if card.format == 1 and name in scratch.FAMILIES:
+            return self._fit_again(settings, Format1Trainer(card.task))
+        if name in REFITTED:
+            return self._fit_again(settings, BaselineTrainer(card.task))
         if card.format == 1:
             return format_1.read_baseline(folder, settings)
         return read_model(folder / f"baseline_{index}", card.task, root)
 
-    def _fit_again(self, settings: BaselineSettings) -> list[SeedModel]:
-        folds, trainer = self._folds, BaselineTrainer(self.card.task)
+    def _fit_again(self, settings: BaselineSettings, trainer: BaselineTrainer) -> list[SeedModel]:
+        folds = self._folds
         data = [
             features.encode(folds.training(fold), folds.validation(fold), settings.encoding)
             for fold, features in enumerate(self._features)
         ]
-        return [
-            trainer.fit(settings, data, seed) for seed in self.card.seeds[: None if trainer.uses_seed(settings) else 1]
-        ]
+        seeds = self.card.seeds if trainer.uses_seed(settings) else self.card.seeds[:1]
+        with threadpool_limits(1):  # as in training: more threads round differently
+            return [trainer.fit(settings, data, seed) for seed in seeds]
 
     @cached_property
     def _folds(self) -> Folds:
