@@ -17,6 +17,7 @@ from sklearn.metrics import get_scorer, roc_auc_score
 import netgain
 from netgain.base.files import write_text
 from netgain.config.network import FeaturesConfig
+from netgain.config.study import SCRIPTS
 from netgain.data.features import fit_features
 from netgain.data.parts import Part
 
@@ -32,10 +33,10 @@ from eda.names import NUMBERS
 def make():
     return make_column_transformer((StandardScaler(), NUMBERS))
 """,
-    "study/own/half.py": "def half(x):\n    return x / 2",
-    "study/own/baseline.py": """
+    "eda/own/half.py": "def half(x):\n    return x / 2",
+    "eda/own/baseline.py": """
 from sklearn.linear_model import Ridge
-from own.half import half
+from eda.own.half import half
 
 class Halved(Ridge):
     def predict(self, x):
@@ -95,17 +96,24 @@ def test_it_discloses_the_mean_targets_that_it_holds(finished):
     assert "mean target for each value of 'colour'" in " ".join(netgain.load(finished.root).contents)
 
 
-def test_a_teams_transformer_and_baseline_travel_with_what_they_import_and_read(study_at, table_of, tmp_path):
-    table = table_of("regression", 100)
+def test_a_teams_transformer_and_baseline_travel_with_what_they_import_and_read(
+    study_at, table_of, tmp_path, monkeypatch
+):
+    table, home = table_of("regression", 100), tmp_path / "maria"
+    monkeypatch.setattr(Path, "home", lambda: home)
     for name, text in TEAM_FILES.items():
-        write_text(tmp_path / "repo" / name, text)
-    study = study_at(tmp_path / "repo/study", table, baselines={"custom": {"halved": "own/baseline.py:make"}})
-    study.configure(features={"transformer": "../eda/features.py:make"}).netgain("run", "05")
+        write_text(home / name, text)
+    study = study_at(tmp_path / "study", table, baselines={"custom": {"halved": f"{home}/eda/own/baseline.py:make"}})
+    study.configure(features={"transformer": "../maria/eda/features.py:make"}).netgain("run", "05")
     expected = {name: netgain.load(study.root).predict(table, name) for name in ("halved", "network")}
     said = study.netgain("save", tmp_path / "m.zip")
     assert all(words in said for words in ("rows themselves", "pickles", "columns.txt whole", "half.py", "names.py"))
-    assert not any("table.csv" in name for name in zipfile.ZipFile(tmp_path / "m.zip").namelist())
-    shutil.rmtree(tmp_path / "repo")
+    with zipfile.ZipFile(tmp_path / "m.zip") as archive:
+        held = b"".join(name.encode() + archive.read(name) for name in archive.namelist())
+        assert not any("table.csv" in name for name in archive.namelist())
+    assert not any(place.encode() in held for place in ("maria", tmp_path.name, SCRIPTS.as_posix()))
+    shutil.rmtree(home)
+    shutil.rmtree(study.root)
     for name, frame in expected.items():
         pd.testing.assert_frame_equal(netgain.load(tmp_path / "m.zip").predict(table, name), frame)
 

@@ -1,7 +1,7 @@
 """One model's seeds as files: a description in JSON, and what was learned as NumPy arrays."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from netgain.models.scratch.network_model import NetworkModel
 from netgain.models.seed_model import FoldModel, SeedModel, Settings
 from netgain.models.target_scale import TargetScale
 from netgain.results.network import NetworkSettings
+from netgain.serving.pickle_paths import with_paths, without_paths
 
 Arrays = dict[str, np.ndarray]
 
@@ -56,10 +57,11 @@ def write_model(seeds: Sequence[SeedModel], path: Path) -> None:
         np.savez(temporary, allow_pickle=False, **arrays)
 
 
-def read_model(path: Path, task: Task, root: Path) -> list[SeedModel]:
+def read_model(path: Path, task: Task, root: Path, references: Mapping[str, str] | None = None) -> list[SeedModel]:
+    """`references` name the team's code, as the config of the study in `root` does."""
     about = Description.model_validate_json(path.with_suffix(".json").read_bytes())
     if about.code is not None:
-        about = about.model_copy(update={"code": about.code.found_in(root)})
+        about = about.model_copy(update={"code": about.code.found_in(root, references or {})})
     with np.load(path.with_suffix(".npz"), allow_pickle=False) as file:
         arrays = dict(file)
     return [
@@ -86,7 +88,8 @@ def _to_arrays(one: FoldModel) -> Arrays:
     assert isinstance(one, FoldBaseline)
     arrays = {"class_rows": one.class_rows} | ({"scale": np.array(one.scale.model_dump_json())} if one.scale else {})
     if isinstance(one.model, Custom):
-        return arrays | {"pickled": np.frombuffer(one.model.pickled, np.uint8), "seen": one.model.seen}
+        pickled = without_paths(one.model.pickled, one.model.code)
+        return arrays | {"pickled": np.frombuffer(pickled, np.uint8), "seen": one.model.seen}
     if isinstance(one.model, NetworkModel):
         return arrays | _scratch_network_to_arrays(one.model)
     assert isinstance(one.model, ArrayModel)
@@ -102,7 +105,8 @@ def _from_arrays(arrays: Arrays, about: Description, task: Task) -> FoldModel:
         members = tuple(_under(arrays, f"{member}/") for member in range(about.settings.members))
         head = Head.model_validate_json(arrays["head"].item())
         return FoldNetwork(about.code, about.settings, int(arrays["inputs"]), head, members)
-    return baseline_from_arrays(arrays, Custom(task, 0, about.code, arrays["pickled"].tobytes(), arrays["seen"]))
+    pickled = with_paths(arrays["pickled"].tobytes(), about.code)
+    return baseline_from_arrays(arrays, Custom(task, 0, about.code, pickled, arrays["seen"]))
 
 
 def _scratch_network_to_arrays(model: NetworkModel[Any]) -> Arrays:

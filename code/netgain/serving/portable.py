@@ -78,15 +78,23 @@ def _with_transformer(manifest: Manifest, saved: SavedModel) -> tuple[Manifest, 
     module, name = locate(root, saved.study.config.features.transformer or "")
     folders = search_folders(root, module)
     paths = [*imported_closure(root, module), *((root / name).resolve() for name in saved.transformer_inputs())]
-    top = os.path.commonpath([*folders, *(path.parent for path in paths)])
+    top = Path(os.path.commonpath([*folders, *(path.parent for path in paths)]))
     files = {folder / mark: b"" for folder in folders for mark in REPOSITORY_MARKS if (folder / mark).exists()}
     files |= {path: path.read_bytes() for path in paths}
     places = {
-        "root": ("team" / root.relative_to(top)).as_posix(),
-        "transformer": f"{relative_path(module, root)}:{name}",
+        "root": _place(root, top).as_posix(),
+        "transformer": f"{relative_path(_place(module, top), _place(root, top))}:{name}",
     }
-    named = {("team" / path.relative_to(top)).as_posix(): content for path, content in files.items()}
+    named = {_place(path, top).as_posix(): content for path, content in files.items()}
     return manifest.model_copy(update=places), named
+
+
+def _place(path: Path, top: Path) -> Path:
+    """In the archive. If the files lie far apart, the way to them crosses the home folder, which names the user."""
+    home = Path.home().resolve()
+    if top in home.parents and path.is_relative_to(home):
+        path = home.with_name("user") / path.relative_to(home)
+    return "team" / path.relative_to(top)
 
 
 def open_any(path: Path, overrides: Sequence[str] = ()) -> Predictor:

@@ -25,7 +25,7 @@ from netgain.base.errors import UserError
 from netgain.base.files import files_digest, write_text
 from netgain.base.record import Record
 from netgain.base.task import Task
-from netgain.config.deciding import deciding_keys
+from netgain.config.deciding import code_references, deciding_keys
 from netgain.config.reading import ReadingConfig
 from netgain.config.study import Study
 from netgain.data.columns import Schema, match_column
@@ -207,9 +207,9 @@ class SavedModel:
         return self._models[name]
 
     def _read(self, name: str) -> list[SeedModel]:
-        card, folder, root = self.card, self.folder, self.study.root
+        card, folder = self.card, self.folder
         if name == NETWORK:
-            return format_1.read_networks(folder) if card.format == 1 else read_model(folder / NETWORK, card.task, root)
+            return format_1.read_networks(folder) if card.format == 1 else self._read_files(NETWORK)
         index, settings = next(pair for pair in enumerate(card.baselines) if pair[1].name == name)
         if card.format == 1 and name in scratch.FAMILIES:
             return self._fit_again(settings, Format1Trainer(card.task))
@@ -217,7 +217,10 @@ class SavedModel:
             return self._fit_again(settings, BaselineTrainer(card.task))
         if card.format == 1:
             return format_1.read_baseline(folder, settings)
-        return read_model(folder / f"baseline_{index}", card.task, root)
+        return self._read_files(f"baseline_{index}")
+
+    def _read_files(self, stem: str) -> list[SeedModel]:
+        return read_model(self.folder / stem, self.card.task, self.study.root, code_references(self.study.config))
 
     def _fit_again(self, settings: BaselineSettings, trainer: BaselineTrainer) -> list[SeedModel]:
         folds = self._folds

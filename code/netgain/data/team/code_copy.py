@@ -5,7 +5,7 @@ import os
 import re
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +18,7 @@ from netgain.base.files import write_bytes
 from netgain.base.record import Record
 from netgain.data.team.errors import explained
 from netgain.data.team.running import TeamCode
-from netgain.data.team.source_files import imported_closure, locate
+from netgain.data.team.source_files import imported_closure, locate, search_folders
 
 # By content: the code as it runs in this process, its class or function, and the folder that a copy was unpacked to.
 _loaded: dict[str, tuple[TeamCode, Any, TemporaryDirectory[str] | None]] = {}
@@ -30,8 +30,10 @@ class CodeCopy(Record):
     key: str  # of the config, or the file's own name
     reference: str  # `path.py:name`, among `files`
     files: dict[str, str]  # the module and those that it imports, each byte as one Latin-1 character
-    folder: str  # where `files` lay: from the study's folder, if inside it
-    root: Path | None = Field(default=None, exclude=True)  # the study's folder on this machine
+    folder: str  # where `files` lay, from the study's folder or else their repository's; "." if in neither
+    # Paths on this machine, which no saved file holds.
+    root: Path | None = Field(default=None, exclude=True)  # the study's folder
+    source: Path | None = Field(default=None, exclude=True)  # where `files` may still lie
 
     @classmethod
     def of(cls, root: Path, key: str, reference: str) -> Self:
@@ -39,11 +41,17 @@ class CodeCopy(Record):
         paths = imported_closure(root, path)
         top = Path(os.path.commonpath([file.parent for file in paths]))
         files = {file.relative_to(top).as_posix(): file.read_bytes().decode("latin-1") for file in paths}
-        folder = top.relative_to(root.resolve()).as_posix() if top.is_relative_to(root.resolve()) else top.as_posix()
-        return cls(key=key, reference=f"{next(iter(files))}:{name}", files=files, folder=folder, root=root)
+        start = next((folder for folder in search_folders(root, path) if top.is_relative_to(folder)), top)
+        folder = top.relative_to(start).as_posix()
+        return cls(key=key, reference=f"{next(iter(files))}:{name}", files=files, folder=folder, root=root, source=top)
 
-    def found_in(self, root: Path) -> Self:
-        return self.model_copy(update={"root": root})
+    def found_in(self, root: Path, references: Mapping[str, str]) -> Self:
+        """`references` are the config's, by key. Only they tell where code outside the study lies."""
+        source = root / self.folder
+        if self.key in references:
+            module = (root / references[self.key].rpartition(":")[0]).resolve()
+            source = module.parent.joinpath(*[".."] * self._depth)
+        return self.model_copy(update={"root": root, "source": source.resolve()})
 
     @property
     def file_name(self) -> str:
@@ -74,7 +82,7 @@ class CodeCopy(Record):
                 raise explained(error, self.label, is_theirs, self.line()) from error
 
     def _open(self) -> tuple[TeamCode, Any, TemporaryDirectory[str] | None]:
-        content = f"{self.root} {self.model_dump_json()}"  # another study runs the same code from its own folder
+        content = f"{self.root} {self.source} {self.model_dump_json()}"  # each study runs it from its own folder
         with _one_at_a_time:
             if content not in _loaded or not self._is_in(_loaded[content][0].path.parents[self._depth]):
                 _loaded[content] = self._import()
@@ -83,8 +91,8 @@ class CodeCopy(Record):
     def _import(self) -> tuple[TeamCode, Any, TemporaryDirectory[str] | None]:
         """From the team's own files while those are unchanged, so that messages name them and their paths work."""
         unpacked = None
-        if self.root and self._is_in(self.root / self.folder):
-            root, top = self.root, (self.root / self.folder).resolve()
+        if self.root and self.source and self._is_in(self.source):
+            root, top = self.root, self.source
         else:
             unpacked = TemporaryDirectory()
             # Under the names of its folders, as `own/net.py` may say `from own.blocks import Block`.
