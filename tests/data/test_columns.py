@@ -128,6 +128,12 @@ def test_a_quarter_is_its_first_day(spelling):
     assert list(parse(values)[0]) == list(pd.to_datetime(["2024-01-01", "1999-10-01", "2024-04-01"]))
 
 
+@pytest.mark.parametrize("spelling", ["%G-W%V", "%GW%V", "w%V %G", "%G-W%V-%u"])
+def test_an_iso_week_is_its_monday(spelling):
+    mondays = pd.date_range("2020-12-14", periods=6, freq="7D")  # 2020 has a week 53
+    assert list(parse(mondays.strftime(spelling))[0]) == list(mondays)
+
+
 def test_dates_in_mixed_spellings_do_not_become_levels_in_silence():
     values = [f"{day}/01/2024" if day % 2 else f"Jan {day}, 2024" for day in range(1, 30)]
     assert "no one date format" in parse(values)[1]

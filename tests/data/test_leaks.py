@@ -31,7 +31,15 @@ def table(kind):
     names, days = [f"ж{number}" for number in group], pd.Timestamp("2021-01-01") + pd.to_timedelta(rows, "D")
     few, city = group % 10, np.where(rng.random(N) < 0.6, rows % 8, rng.integers(200, size=N))
     sensors = {name: rng.normal(size=10)[few] + rng.normal(0, 0.05, N) for name in ("p", "q")}
+    born = pd.Series(pd.Timestamp("1980-01-01") + pd.to_timedelta(rng.integers(7000, size=N), "D"))
+    aged = frame.assign(k=born, y=y + born.rank() / 60)
     frame = {
+        "births": aged,
+        "months of birth": aged.assign(k=(3 * born.dt.year - 4000) * 100 + born.dt.month),
+        "sorted births and visits": aged.assign(visit=days[rng.permutation(N)]).sort_values("k"),
+        "shuffled Fridays": aged.assign(k=born + pd.offsets.Week(weekday=4)),
+        "weeks": frame.assign(k=days.strftime("%G-W%V"), y=y + rows / 60),
+        "five": frame.assign(k=few, **sensors, y=y + 2 * (few * 3 % 5))[few < 5],
         "few": frame.assign(k=few, **sensors, y=y + rng.normal(0, 3, 10)[few]),
         "few stores": frame.assign(k=few, size=few**2 % 7 + 0.5, floor=few**3 % 11, y=y + rng.normal(0, 3, 10)[few]),
         "shuffled periods": frame.assign(k=1 + rows // 10, y=y + rows / 60).sample(frac=1, random_state=0),
@@ -80,6 +88,8 @@ def remarks(folder, frame, data=None, **split):
             {"time": "k"},
         ),
         ("shuffled dates", "split.time: k ", {"time": "k"}),
+        ("shuffled Fridays", "If k tells an age, as a date of birth does", {"time": "k"}),
+        ("weeks", "split.time: k ", {"time": "k"}),
         (
             "copies",
             "split.duplicates: together with data.drop: [k]",
@@ -113,11 +123,20 @@ def test_an_ordinary_column_is_no_leak(tmp_path, kind):
     assert "quick model" not in remarks(tmp_path, table(kind))
 
 
-@pytest.mark.parametrize("kind", ["shuffled years", "sorted by rooms"])
-def test_numbers_that_need_not_be_times_get_both_figures_and_no_stop(tmp_path, kind):
+@pytest.mark.parametrize(
+    "kind", ["shuffled years", "sorted by rooms", "births", "months of birth", "sorted births and visits"]
+)
+def test_values_that_need_not_be_times_get_both_figures_and_no_stop(tmp_path, kind):
     said = remarks(tmp_path, table(kind))
     assert "If k tells when a row was recorded" in said
     assert "will stop" not in said
+
+
+def test_a_handful_of_groups_gets_both_figures_and_a_key_that_works(tmp_path):
+    said = remarks(tmp_path, table("five"))
+    assert all(part in said for part in ("will have new values of k", "quick model", "split.group: k "))
+    assert "will stop" not in said
+    assert "quick model" not in remarks(tmp_path, table("five"), group="k")
 
 
 def test_near_copies_are_a_leak_where_they_cross_the_split(tmp_path):

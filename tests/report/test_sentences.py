@@ -97,7 +97,7 @@ def facts(x, n):
         "linear_formula product_formula separating_column": [columns | {"target": x}],
         "strong_column": [columns | {"target": x, "share": 0.996}],
         "likely_leak": [columns | {"target": x, "model": model} for model in ("tree", "linear")],
-        "copies groups drift validation_leak possible_drift": [
+        "copies groups drift validation_leak possible_groups possible_drift": [
             {"columns": [x], "scores": pair[0], "remedy": pair[1]} for pair in zip(scores, remedies, strict=True)
         ],
         "few_units": [{"count": n, "resampled": resampled} for resampled in RESAMPLED],

@@ -68,11 +68,18 @@ def why_stop(findings: Sequence[Finding]) -> str:
     if not stops:
         return ""
     several = " A split follows one rule, and the first matters most." if len(stops) > 1 else ""
+    ages = [
+        f"If {finding.columns[0]} tells an age, as a date of birth does, and not when the row was recorded, a random "
+        "split is right: set split.random: true."
+        for finding in stops
+        if finding.kind == "drift"
+    ]
     return "\n".join(
         [
             "A random split would give scores that are too good.",
             *(str(finding) for finding in stops),
             f"Set that key in the config.{several} Or, if the rows to predict will be like these held-out rows (from "
             "the same cities, patients or months), set split.random: true, and the report will give both figures.",
+            *ages,
         ]
     )

@@ -61,7 +61,9 @@ class Experiment:
         """Both scores, if respecting the suspect costs enough to matter."""
         strict = respecting(usual, suspect)
         rows = self._sample(strict.groups) if suspect.sample is None else suspect.sample
-        y, groups = self.train.target[rows], None if suspect.kind == "drift" else suspect.values[rows]
+        y, groups = self.train.target[rows], suspect.values[rows]
+        # Of a handful of groups, one or two may well cause most of the loss.
+        spread_over = None if suspect.kind == "drift" or suspect.is_doubtful else groups
         others = [name for name in self.columns if name not in (suspect.column, *suspect.aliases)]
         # A category's own effect is no leak: only recognizing its rows from the other columns is.
         columns = others if suspect.kind == "groups" and not suspect.is_identifier else self.columns
@@ -70,7 +72,7 @@ class Experiment:
         attempts = []
         for inputs in (columns, others):
             attempts.append(hard := self._predict(rows, inputs, strict))
-            if not self._is_beyond_chance(y, easy, hard, groups) or not self._is_material(y, easy, hard):
+            if not self._is_beyond_chance(y, easy, hard, spread_over) or not self._is_material(y, easy, hard):
                 return None
         hard = min(attempts, key=lambda predicted: np.nanmean(quick_model.row_losses(y, predicted, self.task)))
         shown = [name for name in quick_model.SCORERS[self.task.kind] if name == self.metric]
@@ -127,7 +129,7 @@ class Experiment:
 def find_leaks(
     train: Part, unused: pd.DataFrame, task: Task, *, metric: str, seed: int, usual: Holdout | None = None
 ) -> list[tuple[Suspect, Leak]]:
-    """At most one leak of each kind, with its cause. The worst comes first.
+    """At most one leak of each kind of suspect, with its cause. The worst comes first.
 
     `unused` holds the columns that no model gets: a dropped column still tells whose row it is, or from when. `usual`
     is how the split already holds rows out.
@@ -137,11 +139,14 @@ def find_leaks(
     rng, usual = np.random.default_rng(seed), usual or Holdout()
     table, columns = train.features.join(unused), quick_model.strongest_columns(train, task, rng)
     experiment = Experiment(train, task, metric, seed, columns)
+    copies = suspects.copies(train.features, rng)
+    groups = suspects.group_columns(table, columns, train.target, task, rng)
     kinds = (
-        suspects.copies(train.features, rng),
-        suspects.group_columns(table, columns, train.target, task, rng),
+        copies,
+        [suspect for suspect in groups if not suspect.is_doubtful],
         time_columns(table, train.target, task) if usual.times is None else [],
-        near_copies(train.features[columns], rng),  # last, as a column that names their source gives a better key
+        near_copies(train.features[columns], rng),  # late, as a column that names their source gives a better key
+        [suspect for suspect in groups if suspect.is_doubtful],  # last, so that they hide no sure leak
     )
     leaks: list[tuple[Suspect, Leak]] = []
     strictest = usual

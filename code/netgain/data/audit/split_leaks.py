@@ -40,7 +40,7 @@ def check_leaks(
         }
         if suspect.is_doubtful:
             if reaches_test:
-                findings.append(Finding.of("possible_drift", **found))
+                findings.append(Finding.of(f"possible_{leak.kind}", **found))
         elif reaches_test:
             stops = config.rule == "random" and not config.random
             findings.append(Finding.of(leak.kind, **found, limits_result=True, stops=stops))

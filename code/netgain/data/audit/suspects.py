@@ -14,8 +14,9 @@ SAMPLE_ROWS = 20_000
 MAX_PAIRS = 2_000
 MIN_PAIRS = 15
 MAX_CANDIDATES, MAX_SUSPECTS = 8, 3  # columns to look at closely, and suspects of one kind to fit models for
-MIN_GROUPS = 8  # a column with fewer values is an ordinary category
+MIN_GROUPS = 4  # a column with fewer values is an ordinary category
 FEW_GROUPS = 15  # so is one with fewer than this, unless several measurements give its values away
+SURE_GROUPS = 8  # even then, fewer values could as well be species or cities as subjects
 MANY_GROUPS, FEW_ROWS = 75, 10  # so many values with so few rows each name individuals, not kinds
 LARGEST_GROUP = 0.15  # of the rows: a value that is commoner is a kind
 
@@ -27,7 +28,7 @@ class Suspect:
     values: np.ndarray  # (rows,): each row's group, or its time
     is_identifier: bool = False  # if so, what a model learns from the column itself is part of the leak
     aliases: tuple[str, ...] = ()  # other columns that name the same groups
-    is_doubtful: bool = False  # the same values could well be an ordinary input, such as an age
+    is_doubtful: bool = False  # the same values could well be an ordinary input, such as an age or a species
     sample: np.ndarray | None = None  # the rows to measure on, if only these have their groups
 
     @property
@@ -62,7 +63,8 @@ def group_columns(
         closest = np.sort(clues)[-3:]
         # Other columns give a group away if one of them hardly varies within it, or several vary much less.
         is_recognizable = bool(len(closest) and (closest[-1] > 0.6 or closest.mean() > 0.25))
-        if is_few := len(np.unique(values[~np.isnan(values)])) < FEW_GROUPS:
+        n_values = len(np.unique(values[~np.isnan(values)]))
+        if is_few := n_values < FEW_GROUPS:
             # What is fixed for each value, like a store's size, describes a category and is no measurement.
             strong = table.filter(clues.index[clues > 0.5]).select_dtypes("number")
             measured = strong.iloc[sample].groupby(values).nunique()
@@ -72,10 +74,11 @@ def group_columns(
         shares_target = not is_few and likeness[-1] > (0.4 if is_measured else 0.05)
         if is_recognizable or shares_target:
             is_label = kind == "category" or name not in features
-            ranked.append((is_measured, -evidence - 0.1 * is_label, str(name), is_recognizable, shares_target))
+            rank = is_measured, -evidence - 0.1 * is_label
+            ranked.append((n_values < SURE_GROUPS, rank, str(name), is_recognizable, shares_target))
 
     found = []
-    for *_, name, is_recognizable, shares_target in sorted(ranked)[:MAX_CANDIDATES]:
+    for is_doubtful, _, name, is_recognizable, shares_target in sorted(ranked)[:MAX_CANDIDATES]:
         groups = pd.factorize(table[name])[0]
         sizes = np.bincount(groups[groups >= 0])
         groups[groups < 0] = len(sizes) + np.arange((groups < 0).sum())  # a row without a group is its own
@@ -87,7 +90,7 @@ def group_columns(
             found.append(Suspect("groups", name, groups, is_identifier=True))
         if is_recognizable and (are_small or sizes.max() <= max(LARGEST_GROUP * len(groups), 2 * sizes.mean())):
             aliases = (other for other in features if _is_alias(table[other].iloc[sample], groups[sample]))
-            found.append(Suspect("groups", name, groups, aliases=tuple(aliases)))
+            found.append(Suspect("groups", name, groups, aliases=tuple(aliases), is_doubtful=is_doubtful))
     return found[:MAX_SUSPECTS]
 
 
@@ -100,7 +103,8 @@ def _likeness(values: np.ndarray, profile: np.ndarray, *, is_number: bool) -> np
     order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
     _, starts, group, sizes = np.unique(values[order], return_index=True, return_inverse=True, return_counts=True)
     rows = np.flatnonzero(np.diff(group) == 0)  # places in `order` whose next row has the same value
-    if len(sizes) < MIN_GROUPS or len(rows) < MIN_PAIRS or sizes.max() > len(values) / 3:
+    largest = len(values) / (2 if len(sizes) < SURE_GROUPS else 3)
+    if len(sizes) < MIN_GROUPS or len(rows) < MIN_PAIRS or sizes.max() > largest:
         return None
     rows = rows[:: 1 + len(rows) // MAX_PAIRS]
 

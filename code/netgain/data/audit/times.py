@@ -7,14 +7,15 @@ import pandas as pd
 from scipy.stats import chisquare
 
 from netgain.base.task import Task
+from netgain.data.audit.birth_dates import could_be_births, is_long_before_another
 from netgain.data.audit.suspects import MAX_SUSPECTS, Suspect
 from netgain.data.eda import as_numbers, column_kind
 
 MIN_TIMES = 4
 MANY_TIMES = 8  # fewer small numbers could as well count rooms as periods
 SHUFFLED_TIMES = 12  # the same, in a file that is not sorted by them
+MONTHS = range(1, 13)
 CYCLES = (4, 5, 7, 12, 24, 31, 48, 52, 53, 60, 96, 365, 366)
-GENERATION = pd.Timedelta(days=25 * 365)  # unsorted dates that span more are an attribute, such as a date of birth
 
 
 def time_columns(table: pd.DataFrame, y: np.ndarray, task: Task) -> list[Suspect]:
@@ -31,11 +32,11 @@ def time_columns(table: pd.DataFrame, y: np.ndarray, task: Task) -> list[Suspect
         if len(distinct := np.unique(present)) < MIN_TIMES:
             continue
         suspect = Suspect("drift", str(name), np.nan_to_num(times, nan=distinct[0]))
-        if column_kind(column) == "date":
-            if is_sorted(present, tolerance=0.2) or column.max() - column.min() < GENERATION:
-                dates.append(suspect)
-        elif _is_coded_date(distinct):
-            dates.append(suspect)
+        if (days := _as_dates(column, distinct)) is not None:
+            is_doubtful = is_long_before_another(days, table.select_dtypes("datetime")) or (
+                not is_sorted(present, tolerance=0.2) and could_be_births(days)
+            )
+            (doubtful if is_doubtful else dates).append(replace(suspect, is_doubtful=is_doubtful))
         elif not _is_regular(distinct):
             continue
         elif len(distinct) == len(present):
@@ -62,15 +63,18 @@ def is_sorted(values: np.ndarray, *, tolerance: float = 0) -> bool:
     return bool(min(rising, falling) <= tolerance * (rising + falling))
 
 
-def _is_coded_date(distinct: np.ndarray) -> bool:
-    """Such as 202403, 20240315, or the seconds or milliseconds since 1970."""
+def _as_dates(column: pd.Series, distinct: np.ndarray) -> pd.Series | None:
+    """Dates, and numbers such as 202403, 20240315, or the seconds or milliseconds since 1970."""
+    if column_kind(column) == "date":
+        return column
     low, high = distinct[0], distinct[-1]
-    if any(0.9 * unit < low and high < 2.2 * unit and high - low < 0.5 * unit for unit in (1e9, 1e12)):
-        return True
-    months = distinct // 100 if low > 1e7 else distinct
-    return bool(
-        low % 1 == 0 and 190_000 < months[0] < months[-1] < 210_000 and np.isin(months % 100, range(1, 13)).all()
-    )
+    for per_second in (1, 1000):
+        if 0.9e9 < low / per_second < high / per_second < 2.2e9 and (high - low) / per_second < 0.5e9:
+            return pd.to_datetime(column / per_second, unit="s")
+    months = column // 100 if low > 1e7 else column
+    if low % 1 == 0 and 190_000 < months.min() < months.max() < 210_000 and months.dropna().mod(100).isin(MONTHS).all():
+        return pd.to_datetime(months.map("{:.0f}".format), format="%Y%m", errors="coerce")
+    return None
 
 
 def _is_regular(distinct: np.ndarray) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,7 @@ _SHORT_YEAR = re.compile(
     r"(\d\d)\b(?!:|[-/.]\d)"
 )
 _BASIC_SHORT_YEAR = re.compile(r"^(\d\d?([-/.])\d\d?\2|\d\d?[- ][A-Za-z]{3,9}[- ])(\d\d)\b")
+_WEEK = r"(?i)^((?:19|20)\d\d)[-/ ]?W([0-4]?\d|5[0-3])(?:-([1-7]))?$"
 # Each rewrites one habit into a spelling that pandas reads.
 _REWRITES = (
     (r"^(\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)[, -]+(.*\d\d)$", r"\2 \1"),  # the time first
@@ -41,6 +43,7 @@ _REWRITES = (
     (r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월]$", r"\1-\2-1"),
     (r"(?i)^(?:[QT]([1-4])|([1-4])[QT])[-/ ]?((?:19|20)\d\d)$", r"\3Q\1\2"),  # a quarter before its year
     *((rf"(?i)^((?:19|20)\d\d)[-/ ]?[QT]{quarter}$", rf"\1-{3 * quarter - 2:02}-01") for quarter in range(1, 5)),
+    (r"(?i)^(W\d\d?)[-/ ]((?:19|20)\d\d)$", r"\2\1"),  # a week before its year
     (r"(\d) [àa]s (\d)", r"\1 \2"),
     (r"(\d{4}):(\d\d:\d\d:)", r"\1 \2"),  # web logs and SAS
     (r"^\w{3} (\w{3} \d\d) ([\d:]{8} [-+]\d{4}) (\d{4})$", r"\1 \3 \2"),  # the year last
@@ -52,7 +55,15 @@ _REWRITES = (
 def respelled(values: pa.Array) -> pa.Array:
     for pattern, replacement in _REWRITES:
         values = pc.replace_substring_regex(values, pattern, replacement)
+    if matches(values, _WEEK).any():
+        values = pa.array([value and re.sub(_WEEK, _day_of_week, value) for value in values.to_pylist()], values.type)
     return values
+
+
+def _day_of_week(match: re.Match[str]) -> str:
+    """Its Monday, unless it names a day. Counted from week 1, as some programs write a week 0 or 53 in any year."""
+    year, week, day = map(int, match.groups("1"))
+    return str(date.fromisocalendar(year, 1, day) + timedelta(weeks=week - 1))
 
 
 def parse_times(values: pa.Array) -> np.ndarray:
