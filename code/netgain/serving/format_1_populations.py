@@ -3,7 +3,7 @@
 They are chaotic: one draw or one rounding that differs leads to another network, so both are kept as they were.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from netgain.models.baselines.trainer import BaselineTrainer
-from netgain.models.interface import Family
+from netgain.models.interface import Family, Model
 from netgain.models.scratch.differential_evolution import DifferentialEvolution
 from netgain.models.scratch.feedforward import NODES, Design
 from netgain.models.scratch.genetic import Genetic, cross, mutate
@@ -66,7 +66,7 @@ class FixedLengthSwarm(FixedLength, ParticleSwarm):
 
 
 # With the defaults of format 1, where a model's settings do not state them and today's differ.
-BUILDERS = {
+BUILDERS: dict[str, Callable[..., Model]] = {
     "genetic": partial(RankedGenetic, population=50, generations=100, mutation=0.1, replaced=0.5),
     "differential_evolution": partial(FixedLengthEvolution, population=50, generations=100),
     "particle_swarm": partial(FixedLengthSwarm, population=50, generations=100, personal=1.5, social=1.5),

@@ -33,10 +33,11 @@ def time_columns(table: pd.DataFrame, y: np.ndarray, task: Task) -> list[Suspect
             continue
         suspect = Suspect("drift", str(name), np.nan_to_num(times, nan=distinct[0]))
         if (days := _as_dates(column, distinct)) is not None:
-            is_doubtful = is_long_before_another(days, table.select_dtypes("datetime")) or (
-                not is_sorted(present, tolerance=0.2) and could_be_births(days)
-            )
-            (doubtful if is_doubtful else dates).append(replace(suspect, is_doubtful=is_doubtful))
+            is_log = is_sorted(present, tolerance=0.2) or not could_be_births(days)
+            if is_log and not is_long_before_another(days, table.select_dtypes("datetime")):
+                dates.append(suspect)
+            else:
+                doubtful.append(replace(suspect, is_doubtful=True))
         elif not _is_regular(distinct):
             continue
         elif len(distinct) == len(present):
