@@ -37,7 +37,8 @@ def main(study: Study) -> None:
     # The starting network has the defaults in its own signature, unless the config gives others.
     options = read_code(trainer.code, study.workers)
     widths = {encoding.name: encoding.width for encoding in pipeline.encodings}
-    settings = starting_settings(config, pipeline.rows.train, widths, options)
+    can_bin_all = any(encoding.name == "piecewise" and encoding.keeps_every_column for encoding in pipeline.encodings)
+    settings = starting_settings(config, pipeline.rows.train, widths, options, "piecewise" if can_bin_all else PLAIN)
 
     # An untrained network knows nothing, so its loss should be near that of an output of zero: a much larger one means
     # badly scaled inputs or weights. And a network that cannot learn a few rows by heart will not learn the table.

@@ -12,8 +12,9 @@ from netgain.data.audit.disguise import find_disguises, strong_columns
 from netgain.data.audit.rows import copies_across_split, small_test
 from netgain.data.audit.screening import DisguisedTarget, screen_columns
 from netgain.data.audit.too_good import too_good
-from netgain.data.eda import strength, summarize_columns
+from netgain.data.eda import summarize_columns
 from netgain.data.parts import Part
+from netgain.data.strength import strength
 
 N = 400
 REGRESSION = Task(kind="regression", target="y")

@@ -116,7 +116,21 @@ def test_width_is_bounded_for_many_levels_and_many_columns():
     levels = fit_features(part(id=[f"id{i}" for i in range(50_000)]), BINARY, FeaturesConfig(), seed=0)
     assert [summary.width for summary in levels.summaries] == [64, 65]
     wide = Part(pd.DataFrame(np.random.default_rng(0).normal(size=(20, 300))).rename(columns=str), np.arange(20) % 2)
-    assert [summary.width for summary in fit_features(wide, BINARY, FeaturesConfig(), seed=0).summaries] == [300]
+    plain, *binned = fit_features(wide, BINARY, FeaturesConfig(), seed=0).summaries
+    assert plain.width == 300 and all(0 < summary.width <= 1125 for summary in binned)
+
+
+def test_a_wide_table_bins_its_strongest_numbers_and_keeps_every_category():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(400, 260))).rename(columns=str)
+    frame["kind"] = pd.Categorical(rng.choice(["a", "b"], 400))
+    y = ((frame["258"].abs() > 1) | (frame["259"] > 1)).to_numpy(int)  # the first has no correlation with it
+    encodings = fit_features(Part(frame, y), BINARY, FeaturesConfig(), seed=0).stored.encodings
+    for name, n_columns in {"plain": 261, "piecewise": 126, "fine": 26}.items():
+        kept = {block.source.column for block in encodings[name].blocks}
+        assert len(kept) == n_columns and {"258", "259", "kind"} <= kept
+        assert encodings[name].summary.keeps_every_column == (name == "plain")
+    assert "among the 25 strongest" in str(encodings["fine"].summary.description)
 
 
 def test_past_the_limit_a_rich_encoding_is_left_out_and_the_plain_one_refused(monkeypatch):

@@ -27,7 +27,7 @@ class NetworkConfig(Section):
     module: str | None = None
     """`path.py:name` of an `nn.Module` to use in place of `Network` in `code/network.py`."""
     encoding: EncodingName | None = None
-    """The starting network's encoding; `piecewise` if absent and on offer, else `plain`."""
+    """The starting network's encoding; if absent, `piecewise` where that keeps every column, and else `plain`."""
     hidden: tuple[Width, ...] = Field(default=(64, 64), min_length=1, max_length=16)
     """The widths of the starting network's hidden layers. For this and the next three keys, a default in the module's
     signature comes before the one shown here."""

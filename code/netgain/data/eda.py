@@ -8,14 +8,12 @@ import pandas as pd
 from netgain.base.task import Task
 from netgain.data.features import inner_folds, target_columns
 from netgain.data.parts import Part
+from netgain.data.strength import column_strength, strength
 from netgain.data.words import Vocabulary, predict_out_of_fold
 from netgain.results.pipeline import ColumnSummary, NumericTarget
 
-MAX_BINS = 32
-MIN_LEVEL_ROWS = 5
 HISTOGRAM_BINS = 40
 TEXT_ROWS = 10_000
-CLIPPED = 0.01  # the share of a target's rows, at either end, that a strength pulls in to the rest
 
 
 def column_kind(values: pd.Series) -> Literal["number", "category", "date", "text"]:
@@ -49,59 +47,22 @@ def summarize_columns(train: Part, task: Task) -> tuple[ColumnSummary, ...]:
     summaries = []
     for name, column in train.features.items():
         kind, values = column_kind(column), as_numbers(column)
-        present = np.sort(values[~np.isnan(values)])
-        distinct = np.unique(present)
+        present = values[~np.isnan(values)]
         if kind == "text":
             explained = _text_strength(text_sample(train), str(name), task)
         else:
-            explained = strength(_levels(values, present, distinct, ordered=kind != "category"), train.target, task)
+            explained = column_strength(values, train.target, task, ordered=kind != "category")
         summaries.append(
             ColumnSummary(
                 name=name,
                 kind=kind,
                 missing=len(values) - len(present),
-                distinct=len(distinct),
+                distinct=len(np.unique(present)),
                 outliers=_count_outliers(present) if kind == "number" else None,
                 strength=explained,
             )
         )
     return tuple(sorted(summaries, key=lambda summary: -summary.strength))
-
-
-def strength(levels: np.ndarray, y: np.ndarray, task: Task) -> float:
-    """The share of the target's variance that lies between the levels, less what so many levels explain by chance.
-
-    For a quantity this is the adjusted R² of the levels' means. For classes, the variance is that of their one-hot
-    columns, which makes it Goodman and Kruskal's tau with the same adjustment.
-
-    No single row can make a column strong: a quantity's extremes are clipped, and a level of one row is left out.
-    """
-    shared = np.bincount(levels)[levels] > 1
-    if not shared.any():
-        return 0.0
-    levels, y = levels[shared], (y if task.is_classification else _clipped(y))[shared]
-    rows, sizes = len(y), np.bincount(levels)
-    if task.is_classification:
-        n_classes = len(task.classes)
-        sums = np.bincount(levels * n_classes + y, minlength=len(sizes) * n_classes).reshape(-1, n_classes)
-        squares = float(rows)
-    else:
-        centred = y - y.mean()
-        sums, squares = np.bincount(levels, centred)[:, None], float((centred**2).sum())
-    total = squares - (sums.sum(axis=0) ** 2).sum() / rows
-    within = squares - ((sums**2).sum(axis=1) / np.maximum(sizes, 1)).sum()
-    free = rows - np.count_nonzero(sizes)
-    if total <= 0 or free <= 0:
-        return 0.0
-    return round(float(np.clip(1 - (within / free) / (total / (rows - 1)), 0, 1)), 6)
-
-
-def _clipped(y: np.ndarray) -> np.ndarray:
-    ordered, ends = np.sort(y), min(max(1, int(CLIPPED * len(y))), (len(y) - 1) // 2)
-    low, high = ordered[ends], ordered[-1 - ends]
-    if low == high:  # nearly all are one value, such as 0: what is left to explain is which rows are not
-        return np.sign(y - low)
-    return np.clip(y, low, high)
 
 
 def _text_strength(train: Part, name: str, task: Task) -> float:
@@ -110,22 +71,7 @@ def _text_strength(train: Part, name: str, task: Task) -> float:
     predicted = predict_out_of_fold(texts, Vocabulary.fit(texts), targets, inner_folds(train, seed=0))
     if targets.shape[1] > 1:
         return strength((predicted + targets.mean(axis=0)).argmax(axis=1), train.target, task)
-    values = predicted[:, 0].round(3)
-    return strength(_levels(values, np.sort(values), np.unique(values), ordered=True), train.target, task)
-
-
-def _levels(values: np.ndarray, present: np.ndarray, distinct: np.ndarray, *, ordered: bool) -> np.ndarray:
-    """(rows,) int: numbers in ranges, and rare categories pooled. Missing is a level of its own."""
-    n_bins = int(np.clip(np.sqrt(len(present)), 2, MAX_BINS))
-    edges = distinct
-    if ordered and len(distinct) > n_bins:
-        # Edges among the distinct values too, or a column of mostly zeros would get one range for all the rest.
-        steps = np.linspace(0, 1, n_bins + 1)[1:]
-        edges = np.union1d(*(side[(steps * (len(side) - 1)).astype(int)] for side in (present, distinct)))
-    levels = np.searchsorted(edges, values)  # NaN sorts last
-    if not ordered:
-        levels[np.bincount(levels)[levels] < min(MIN_LEVEL_ROWS, n_bins // 2)] = len(edges) + 1
-    return levels
+    return column_strength(predicted[:, 0].round(3), train.target, task)
 
 
 def rows_at_ceiling(y: np.ndarray) -> int:

@@ -25,6 +25,7 @@ from netgain.data.encodings import (
     Words,
 )
 from netgain.data.parts import Part
+from netgain.data.strength import column_strength
 from netgain.data.team.signature import EncodedColumns, FirstFit, Signature
 from netgain.data.words import MAX_TERMS, Vocabulary
 from netgain.results.pipeline import EncodingSummary
@@ -34,7 +35,7 @@ MAX_WIDTH = 20_000
 MAX_CELLS = 400_000_000  # training rows × width: 1.6 GB as float32
 MAX_LEVELS = 64  # one-hot inputs for one column
 ONE_HOT_BUDGET = 8_000  # inputs, shared by all categories
-MIN_BINS = 4  # with room for fewer, a number gets no piecewise-linear code
+MIN_BINS = 4  # with room for fewer, an encoding that has bins keeps only the strongest numbers
 BIN_BUDGET = 1_000  # inputs, shared by all numbers
 TERM_BUDGET = 15_000  # words and word pairs, shared by all texts
 MAX_REPEATED_VALUES = 200  # a number with more distinct values gets no target encoding
@@ -52,7 +53,7 @@ class Recipe:
 
     def description(self, bins: int) -> Fact:
         """Of what each numeric column becomes, given the bins that the table has room for."""
-        if bins < MIN_BINS:
+        if not bins:
             return Fact.of("min_max") if self.minmax else Fact.of("z_score")
         return Fact.of("piecewise_and_means", bins=bins) if self.target_means else Fact.of("piecewise", bins=bins)
 
@@ -236,10 +237,15 @@ def _fit_encoding(name: str, train: Part, task: Task, words: Sequence[Words], *,
     categories = [column for column, dtype in frame.dtypes.items() if isinstance(dtype, pd.CategoricalDtype)]
     max_levels = min(MAX_LEVELS, max(2, ONE_HOT_BUDGET // max(1, len(categories))))
     bins = min(recipe.bins, BIN_BUDGET // max(1, frame.shape[1] - len(categories)))
-    targets = target_columns(train.target, task)
+    targets, sources, description = target_columns(train.target, task), _sources(frame), recipe.description(bins)
+    if recipe.bins and bins < MIN_BINS:
+        bins, kept = recipe.bins, BIN_BUDGET // recipe.bins
+        weak = set(_strongest_first([one for one in sources if one.column not in categories], train, task)[kept:])
+        sources = [source for source in sources if source not in weak]
+        description = Fact.of("strongest_only", kept=kept, each=recipe.description(bins))
 
     blocks: list[Block] = []
-    for source in _sources(frame):
+    for source in sources:
         repeated: tuple[str | float | None, ...] = ()
         if source.column in categories:
             levels = _levels(frame[source.column], with_missing=not fill)
@@ -256,7 +262,7 @@ def _fit_encoding(name: str, train: Part, task: Task, words: Sequence[Words], *,
             blocks.append(Scaled.fit(source, values, minmax=recipe.minmax, keep_outliers=recipe.keeps_outliers))
             if len(values) < len(frame) and not fill and source.part in (None, "time"):
                 blocks.append(Missing(source=source))
-            if bins >= MIN_BINS and len(distinct) > 2:
+            if bins and len(distinct) > 2:
                 blocks.append(Piecewise.fit(source, values, bins=bins))
                 if bins < len(distinct) <= min(MAX_REPEATED_VALUES, len(values) // 10):
                     repeated = tuple(distinct.tolist())
@@ -264,16 +270,20 @@ def _fit_encoding(name: str, train: Part, task: Task, words: Sequence[Words], *,
             blocks.append(TargetMean.fit(source, repeated, frame, targets, logit=task.is_classification))
     blocks += words
 
-    summary = EncodingSummary(
-        name=name, width=sum(block.width for block in blocks), description=recipe.description(bins)
-    )
+    summary = EncodingSummary(name=name, width=sum(block.width for block in blocks), description=description)
     return Encoding(summary=summary, blocks=tuple(blocks))
 
 
-def _sources(frame: pd.DataFrame) -> Iterator[Source]:
-    for column, dtype in frame.dtypes.items():
-        parts = CALENDAR_PARTS if pd.api.types.is_datetime64_any_dtype(dtype) else (None,)
-        yield from (Source(column=column, part=part) for part in parts)
+def _sources(frame: pd.DataFrame) -> list[Source]:
+    return [
+        Source(column=column, part=part)
+        for column, dtype in frame.dtypes.items()
+        for part in (CALENDAR_PARTS if pd.api.types.is_datetime64_any_dtype(dtype) else (None,))
+    ]
+
+
+def _strongest_first(numbers: Sequence[Source], train: Part, task: Task) -> list[Source]:
+    return sorted(numbers, key=lambda source: -column_strength(source.numbers(train.features), train.target, task))
 
 
 def _levels(series: pd.Series, *, with_missing: bool) -> tuple[str | None, ...]:

@@ -15,7 +15,7 @@ STARTERS: dict[str, tuple[str, ...]] = {
     "train.py": ("c4431a601334c9d2",),
     "00_pipeline.py": ("2b09d6153b41cf83",),
     "01_baselines.py": ("a07b37c42a87d00d",),
-    "02_network.py": ("9e3c79d1c97775d4",),
+    "02_network.py": ("d85f53e1fed5f80f",),
     "03_training.py": ("00606694fc738f91",),
     "04_tuning.py": ("bc665ba177474e74",),
     "05_evaluation.py": ("2c8027ddeac1c262",),

@@ -99,6 +99,10 @@ class EncodingSummary(Record):
     width: int
     description: StoredFact  # of what each numeric column becomes
 
+    @property
+    def keeps_every_column(self) -> bool:
+        return self.description.kind != "strongest_only"
+
 
 class PipelineResult(StageResult):
     """Every summary is of the training rows."""

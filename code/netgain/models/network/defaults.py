@@ -17,11 +17,11 @@ CROWDED = 10  # with fewer rows an input than this, many inputs fit the training
 
 
 def starting_settings(
-    config: Config, rows: int, encodings: Mapping[str, int], options: Mapping[str, Any]
+    config: Config, rows: int, encodings: Mapping[str, int], options: Mapping[str, Any], usual_encoding: str = PLAIN
 ) -> NetworkSettings:
     """`encodings` gives the width of each, and `options` the defaults in the signature of the team's module."""
     training = config.training
-    encoding: str = config.network.encoding or ("piecewise" if "piecewise" in encodings else PLAIN)
+    encoding: str = config.network.encoding or usual_encoding
     if encoding not in encodings:
         raise UserError(
             f"network.encoding must be one that this table has ({', '.join(encodings)}), but is {encoding}. "
