@@ -34,10 +34,10 @@ def table(kind):
     born = pd.Series(pd.Timestamp("1980-01-01") + pd.to_timedelta(rng.integers(7000, size=N), "D"))
     aged = frame.assign(k=born, y=y + born.rank() / 60)
     frame = {
-        "births": aged,
+        "births": aged.assign(k=born - 2 * (born.max() - born)),
         "months of birth": aged.assign(k=(3 * born.dt.year - 4000) * 100 + born.dt.month),
         "sorted births and visits": aged.assign(visit=days[rng.permutation(N)]).sort_values("k"),
-        "shuffled Fridays": aged.assign(k=born + pd.offsets.Week(weekday=4)),
+        "events over twenty years": aged,
         "weeks": frame.assign(k=days.strftime("%G-W%V"), y=y + rows / 60),
         "five": frame.assign(k=few, **sensors, y=y + 2 * (few * 3 % 5))[few < 5],
         "few": frame.assign(k=few, **sensors, y=y + rng.normal(0, 3, 10)[few]),
@@ -88,7 +88,7 @@ def remarks(folder, frame, data=None, **split):
             {"time": "k"},
         ),
         ("shuffled dates", "split.time: k ", {"time": "k"}),
-        ("shuffled Fridays", "If k tells an age, as a date of birth does", {"time": "k"}),
+        ("events over twenty years", "If k tells an age, as a date of birth does", {"time": "k"}),
         ("weeks", "split.time: k ", {"time": "k"}),
         (
             "copies",

@@ -7,7 +7,6 @@ import pandas as pd
 from scipy.stats import chisquare
 
 from netgain.base.task import Task
-from netgain.data.audit.birth_dates import could_be_births, is_long_before_another
 from netgain.data.audit.suspects import MAX_SUSPECTS, Suspect
 from netgain.data.eda import as_numbers, column_kind
 
@@ -16,6 +15,8 @@ MANY_TIMES = 8  # fewer small numbers could as well count rooms as periods
 SHUFFLED_TIMES = 12  # the same, in a file that is not sorted by them
 MONTHS = range(1, 13)
 CYCLES = (4, 5, 7, 12, 24, 31, 48, 52, 53, 60, 96, 365, 366)
+GENERATION = pd.Timedelta(days=25 * 365)  # unsorted dates that span more may be an attribute, such as a date of birth
+CHILDHOOD = pd.Timedelta(days=15 * 365)
 
 
 def time_columns(table: pd.DataFrame, y: np.ndarray, task: Task) -> list[Suspect]:
@@ -33,8 +34,8 @@ def time_columns(table: pd.DataFrame, y: np.ndarray, task: Task) -> list[Suspect
             continue
         suspect = Suspect("drift", str(name), np.nan_to_num(times, nan=distinct[0]))
         if (days := _as_dates(column, distinct)) is not None:
-            is_log = is_sorted(present, tolerance=0.2) or not could_be_births(days)
-            if is_log and not is_long_before_another(days, table.select_dtypes("datetime")):
+            is_log = is_sorted(present, tolerance=0.2) or days.max() - days.min() < GENERATION
+            if is_log and not _is_long_before_another(days, table.select_dtypes("datetime")):
                 dates.append(suspect)
             else:
                 doubtful.append(replace(suspect, is_doubtful=True))
@@ -62,6 +63,15 @@ def is_sorted(values: np.ndarray, *, tolerance: float = 0) -> bool:
     steps = np.diff(values)
     rising, falling = (steps > 0).sum(), (steps < 0).sum()
     return bool(min(rising, falling) <= tolerance * (rising + falling))
+
+
+def _is_long_before_another(dates: pd.Series, others: pd.DataFrame) -> bool:
+    """As births are before visits. A loan, too, starts long before it ends, but its ends are no closer together."""
+    dates = dates.dt.as_unit("us")  # finer units do not reach 9999-12-31
+    return any(
+        other.nunique() > 1 and (other - dates).median() > CHILDHOOD and other.std() < dates.std() / 2
+        for _, other in others.items()
+    )
 
 
 def _as_dates(column: pd.Series, distinct: np.ndarray) -> pd.Series | None:
