@@ -9,13 +9,13 @@ import sys
 from pathlib import Path
 
 from benchmarks.options import Options
-from benchmarks.tables import TABLES, WIDE
+from benchmarks.tables import SCORED
 from netgain.base.console import say
 from netgain.base.errors import UserError
 
 BENCHMARKS = {
     "commands": "the commands on Adult and glass; with --slow, the whole study against mljar-supervised",
-    "accuracy": "25 tables, against CatBoost; with --slow, also against AutoGluon",
+    "accuracy": "25 tables that chose the defaults and 12 that did not, against CatBoost; with --slow, also against AutoGluon",
     "scaling": "time and memory on ten times Adult's rows",
     "coverage": "how often the gap's interval holds the true gap",
 }
@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="all of them if none is named")
     parser.add_argument("--slow", action="store_true", help="also run mljar-supervised and AutoGluon")
     parser.add_argument("--peers-python", default=sys.executable, help="a Python that has the slow peers installed")
-    parser.add_argument("--tables", nargs="+", choices=(*TABLES, *WIDE), default=(*TABLES, *WIDE), help="for accuracy")
+    parser.add_argument("--tables", nargs="+", choices=SCORED, default=SCORED, help="for accuracy")
     parser.add_argument("--seeds", nargs="+", type=int, default=[7], help="split seeds, for accuracy")
     parser.add_argument("--repeats", type=int, default=3, help="timings are the median of this many")
     arguments = vars(parser.parse_args())

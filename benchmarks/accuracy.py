@@ -1,18 +1,20 @@
-"""On 25 tables, how do the network and the boosting baseline stand against default CatBoost and AutoGluon?"""
+"""On public tables, how do the network and the boosting baseline stand against default CatBoost and AutoGluon?"""
 
 import sys
 from collections.abc import Sequence
+from itertools import product
 from statistics import fmean, median
 
 from benchmarks.options import Options
 from benchmarks.peers import error_of, run_peer
-from benchmarks.tables import FILES, TABLES, find, new_study, run_quietly
+from benchmarks.tables import FILES, TABLES, UNSEEN, find, new_study, run_quietly
 from netgain.base.console import say, say_table
 from netgain.base.task import METRICS
 from netgain.results.evaluation import EvaluationResult
 from netgain.results.pipeline import PipelineResult
 
 OURS = ("network", "boosting")
+GROUPS = {"tables that chose the defaults": TABLES, "unseen tables": tuple(UNSEEN)}
 
 
 def main(options: Options) -> None:
@@ -28,10 +30,9 @@ def main(options: Options) -> None:
         return
     names = [*OURS, *peers]
     say_table(["error", *names], [[table, *(f"{own[name]:.4g}" for name in names)] for table, own in errors.items()])
-    for ours in OURS:
-        for peer in peers:
-            ratios = [ratio(own[ours], own[peer]) for table, own in errors.items() if table in TABLES]
-            say(f"  {ours} against {peer}: {standing(ratios) if ratios else 'none of the 25 tables was run'}")
+    for group, ours, peer in product(GROUPS, OURS, peers):
+        if ratios := [ratio(own[ours], own[peer]) for table, own in errors.items() if table in GROUPS[group]]:
+            say(f"  On {group}, {ours} against {peer}: {standing(ratios)}")
 
 
 def ratio(ours: float, theirs: float) -> float:
