@@ -15,7 +15,7 @@ from netgain.base.errors import UserError
 
 BENCHMARKS = {
     "commands": "the commands on Adult and glass; with --slow, the whole study against mljar-supervised",
-    "accuracy": "25 tables that chose the defaults and 12 that did not, against CatBoost; with --slow, also against AutoGluon",
+    "accuracy": "37 tables, against CatBoost; with --slow, also against AutoGluon",
     "scaling": "time and memory on ten times Adult's rows",
     "coverage": "how often the gap's interval holds the true gap",
 }

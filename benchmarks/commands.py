@@ -4,16 +4,19 @@ from functools import partial
 from statistics import median
 
 import pandas as pd
+import yaml
 
 from benchmarks.options import Options
 from benchmarks.peers import run_peer
 from benchmarks.tables import find, new_study
-from benchmarks.timing import Cost, netgain_command
+from benchmarks.timing import Cost, netgain_command, python_command
 from netgain.base.console import say, say_table
 from netgain.config.loading import load_study
 from netgain.config.study import SCRIPTS
 
 WHOLE = "the whole study"
+RUN = "import sys, netgain; netgain.open(sys.argv[1]).run()"
+PREDICT = "import sys, netgain, pandas; netgain.load(sys.argv[1]).predict(pandas.read_csv(sys.argv[2]))"
 
 
 def main(options: Options) -> None:
@@ -23,7 +26,7 @@ def main(options: Options) -> None:
         rows = [
             [name, f"{seconds[name]:.2f}", f"{max(each[name].gigabytes for each in repeats):.2f}"] for name in seconds
         ]
-        say_table([table, "seconds", "GB in one process"], rows)
+        say_table([table, "seconds", "GB"], rows)
         if options.slow:
             say(f"  The whole study is {seconds['mljar'] / seconds[WHOLE]:.2f} times as fast as mljar's Explain run.")
 
@@ -45,6 +48,13 @@ def session(table: str, options: Options) -> dict[str, Cost]:
         costs["predict, up to 10,000 rows"] = predict()
         costs["the same with the network"] = predict("--model", "network")
         costs["save"] = command("save", config.with_name("model.netgain"))
+        costs["Python: open and run, with nothing to do"] = python_command("-c", RUN, study.root)
+        costs["Python: load and predict"] = python_command("-c", PREDICT, config.with_name("model.netgain"), rows)
+        (comparison := config.with_name("comparison")).mkdir()
+        table_keys = yaml.safe_load(config.read_text())["data"]
+        keys = {"folds": 5, "tables": {table: table_keys}, "models": {"naive_bayes": {}, "boosting": {}}}
+        (comparison / "config.yaml").write_text(yaml.safe_dump({"compare": keys}))
+        costs["compare, with four models in 5 folds"] = netgain_command("compare", config=comparison)
         (course := config.with_name("course")).mkdir()
         (course / "mkdocs.yml").write_text("site_name: Course\n")
         costs["export"] = command("export", course)

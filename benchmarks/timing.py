@@ -26,24 +26,35 @@ def verdict(met: bool) -> str:
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    gigabytes: float  # the peak resident memory of the largest process
+    gigabytes: float  # the peak memory of all its processes together
 
 
-# A child's peak memory starts at its parent's, so a small process in between does the measuring.
+# A child's peak memory starts at its parent's, so a small process in between does the measuring. Once a second it adds
+# up the processes, with each one's share of the pages that they have in common. A short peak of one process counts too.
 MEASURE = """
-import resource, subprocess, sys, time
-started = time.perf_counter()
-status = subprocess.run(sys.argv[1:], stdout=sys.stderr).returncode
-print(status, time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+import contextlib, psutil, resource, subprocess, sys, time
+started, peak = time.perf_counter(), 0
+command = subprocess.Popen(sys.argv[1:], stdout=sys.stderr)
+while command.returncode is None:
+    with contextlib.suppress(psutil.Error):
+        peak = max(peak, sum(child.memory_full_info().pss for child in psutil.Process().children(recursive=True)))
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        command.wait(1)
+largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
+print(command.returncode, time.perf_counter() - started, max(peak, largest))
 """
 
 
 def netgain_command(*arguments: object, config: Path | None = None, status: int = 0) -> Cost:
-    """Run a command as a user would, start-up included. Needs Linux or macOS."""
-    command = [sys.executable, "-m", "netgain", *map(str, arguments), *(["--config", str(config)] if config else [])]
+    return python_command("-m", "netgain", *arguments, *(["--config", config] if config else []), status=status)
+
+
+def python_command(*arguments: object, status: int = 0) -> Cost:
+    """Run it as a user would, start-up included. Needs Linux."""
+    command = [sys.executable, *map(str, arguments)]
     measuring = [sys.executable, "-c", MEASURE, *command]
     ran = subprocess.run(measuring, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True)
     ending, elapsed, peak = map(float, ran.stdout.split())
     if ending != status:
         raise RuntimeError(f"{' '.join(command)} ended with status {ending:g}:\n{ran.stderr}")
-    return Cost(elapsed, peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024))
+    return Cost(elapsed, peak / 1e9)
