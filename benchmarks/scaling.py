@@ -23,7 +23,7 @@ def main(options: Options) -> None:
     for table in (adult, larger):
         with new_study("adult", rows=table) as config:
             costs.append(netgain_command("run", config=config))
-        say(f"  {len(table):,} rows: {costs[-1].seconds:.1f} s, {costs[-1].gigabytes:.2f} GB in the largest process")
+        say(f"  {len(table):,} rows: {costs[-1].seconds:.1f} s, {costs[-1].gigabytes:.2f} GB")
     small, large = costs
     time, memory = large.seconds / small.seconds, large.gigabytes / small.gigabytes
     say(f"  That is {time:.1f} times the time, and {memory:.1f} times the memory.")
