@@ -120,6 +120,14 @@ def test_width_is_bounded_for_many_levels_and_many_columns():
     assert plain.width == 300 and all(0 < summary.width <= 1125 for summary in binned)
 
 
+def test_dummy_variables_take_no_bins_from_the_numbers_and_are_all_kept():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(2, size=(100, 300)), dtype=float).rename(columns=str)
+    frame["size"] = rng.normal(size=100)
+    summaries = fit_features(Part(frame, np.arange(100) % 2), BINARY, FeaturesConfig(), seed=0).summaries
+    assert [summary.width for summary in summaries] == [301, 301 + 8, 301 + 40]
+
+
 def test_a_wide_table_bins_its_strongest_numbers_and_keeps_every_category():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(400, 260))).rename(columns=str)
@@ -130,7 +138,7 @@ def test_a_wide_table_bins_its_strongest_numbers_and_keeps_every_category():
         kept = {block.source.column for block in encodings[name].blocks}
         assert len(kept) == n_columns and {"258", "259", "kind"} <= kept
         assert encodings[name].summary.keeps_every_column == (name == "plain")
-    assert "among the 25 strongest" in str(encodings["fine"].summary.description)
+    assert "only the 25 strongest" in str(encodings["fine"].summary.description)
 
 
 def test_past_the_limit_a_rich_encoding_is_left_out_and_the_plain_one_refused(monkeypatch):

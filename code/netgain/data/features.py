@@ -236,13 +236,8 @@ def _fit_encoding(name: str, train: Part, task: Task, words: Sequence[Words], *,
     recipe, frame = RECIPES[name], train.features
     categories = [column for column, dtype in frame.dtypes.items() if isinstance(dtype, pd.CategoricalDtype)]
     max_levels = min(MAX_LEVELS, max(2, ONE_HOT_BUDGET // max(1, len(categories))))
-    bins = min(recipe.bins, BIN_BUDGET // max(1, frame.shape[1] - len(categories)))
-    targets, sources, description = target_columns(train.target, task), _sources(frame), recipe.description(bins)
-    if recipe.bins and bins < MIN_BINS:
-        bins, kept = recipe.bins, BIN_BUDGET // recipe.bins
-        weak = set(_strongest_first([one for one in sources if one.column not in categories], train, task)[kept:])
-        sources = [source for source in sources if source not in weak]
-        description = Fact.of("strongest_only", kept=kept, each=recipe.description(bins))
+    targets = target_columns(train.target, task)
+    sources, bins, description = _share_bins(recipe, train, task, categories)
 
     blocks: list[Block] = []
     for source in sources:
@@ -282,8 +277,24 @@ def _sources(frame: pd.DataFrame) -> list[Source]:
     ]
 
 
-def _strongest_first(numbers: Sequence[Source], train: Part, task: Task) -> list[Source]:
-    return sorted(numbers, key=lambda source: -column_strength(source.numbers(train.features), train.target, task))
+def _share_bins(recipe: Recipe, train: Part, task: Task, categories: list[str]) -> tuple[list[Source], int, Fact]:
+    """The sources to encode, the bins that each number gets, and the description of that."""
+    frame, sources = train.features, _sources(train.features)
+    if not recipe.bins:
+        return sources, 0, recipe.description(0)
+    # A column of two values, such as a dummy variable, needs no bins.
+    numbers = {name for name, column in frame.drop(columns=categories).items() if column.nunique() > 2}
+    bins = min(recipe.bins, BIN_BUDGET // max(1, len(numbers)))
+    if bins >= MIN_BINS:
+        return sources, bins, recipe.description(bins)
+
+    strengths = {
+        one: column_strength(one.numbers(frame), train.target, task) for one in sources if one.column in numbers
+    }
+    kept = BIN_BUDGET // recipe.bins
+    weak = set(sorted(strengths, key=lambda source: -strengths[source])[kept:])
+    description = Fact.of("strongest_only", kept=kept, each=recipe.description(recipe.bins))
+    return [source for source in sources if source not in weak], recipe.bins, description
 
 
 def _levels(series: pd.Series, *, with_missing: bool) -> tuple[str | None, ...]:
