@@ -118,3 +118,19 @@ def test_step_2_promises_other_shapes_only_if_the_search_tried_some():
     assert "other shapes" not in render(
         "glass", tuning=tuning.model_copy(update={"trials": alike, "finalists": finalists})
     )
+
+
+def test_a_screened_table_says_so_and_gives_no_correlation():
+    analysis = results_of("adult").analysis
+    text = render("adult", analysis=analysis.model_copy(update={"importance": analysis.importance[:8]}))
+    shared = sum(one.strength_rank <= 5 for one in analysis.importance[:5])
+    assert "Only 8 of the 13 columns were shuffled" in text and f"share {shared} of their first five" in text
+    assert "Spearman" in report("adult") and "Spearman" not in text
+
+
+def test_a_column_of_slight_importance_gets_no_explanation():
+    analysis = results_of("adult").analysis
+    first, *others = analysis.importance
+    towering = analysis.model_copy(update={"importance": (first.model_copy(update={"mean": 10}), *others)})
+    assert "`capital_loss` rises" in report("adult")
+    assert "`capital_loss` rises" not in render("adult", analysis=towering)
