@@ -76,6 +76,7 @@ def facts(x, n):
         "pile_up": [{"target": x, "value": 0.0, "share": 0.8}],
         "missing_word_as_class": [{"target": x, "label": x, "setting": 'data.labels: {NA: ""}'}],
         "piecewise piecewise_and_means": [{"bins": 8}],
+        "strongest_only": [{"kept": 25, "each": Fact.of("piecewise", bins=40)}],
         "identifier free_text": [columns | {"can_keep": True}],
         "unhelpful_text": [columns | {"setting": "data.types: {k: text}"}],
         "unused disguised_target": [columns | {"evidence": evidence}],
